@@ -90,6 +90,16 @@ TEST_CASE("a buffer aligns what a misaligned allocator gives, and grows by doubl
   CHECK(source.live_bytes == 0);
 }
 
+TEST_CASE("the default allocator serves blocks of any size") {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  for (const std::size_t size : {huge_page - 64, huge_page, 3 * huge_page + 1}) {
+    collidra::buffer<char> block;
+    REQUIRE(block.resize(size, 'x'));
+    CHECK((block[0] == 'x' && block.back() == 'x'));
+  }
+  CHECK(collidra::default_allocator<int>().allocate(PTRDIFF_MAX / 2) == nullptr);
+}
+
 TEST_CASE("a buffer that cannot allocate stays as it was") {
   arena source;
   arena_buffer<int> numbers{arena_allocator<>(source)};

@@ -176,49 +176,80 @@ lattice_hit brute_force(const dvec3& o, const dvec3& d, const dvec3& a, const dv
   return {is_within(a, b) && is_within(b, c) && is_within(c, a), gap / speed};
 }
 
-TEMPLATE_TEST_CASE("Rays agree with exact arithmetic", "", float, double) {
-  support::random numbers(4);
-  int hit_count = 0;
-  // A coarse lattice makes most rays meet edges, corners and planes; a fine one makes few do so.
-  for (const std::uint32_t side : {4U, 12U, 4000U}) {
-    const auto lattice_point = [&] {
-      return dvec3{double(numbers.below(side)), double(numbers.below(side)),
-                   double(numbers.below(side))};
-    };
-    test_mesh<double> whole;
-    for (int i = 0; i < 450; ++i) whole.add_point(lattice_point());
-    for (std::uint32_t i = 0; i < 450; i += 3) whole.triangles.push_back({i, i + 1, i + 2});
+/// Triangles and rays on whole numbers below `sides`.
+class lattice {
+public:
+  explicit lattice(const dvec3& sides) : sides_(sides) {
+    for (int i = 0; i < 450; ++i) whole_.add_point(point_within(sides));
+    for (std::uint32_t i = 0; i < 450; i += 3) whole_.triangles.push_back({i, i + 1, i + 2});
+  }
 
-    // Powers of two keep the placed coordinates exact.
+  /// Returns how many hits there were. Scales are powers of two, which keep coordinates exact.
+  template <class T>
+  int check_rays(std::uint32_t count, const setting& where, double speed) {
+    const auto mesh = support::moved<T>(whole_, where.scale, where.offset);
+    const support::all_indexes indexes(mesh.view());
+    int hit_count = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const dvec3 o = point_within({sides_.x, sides_.x, sides_.x});
+      const dvec3 d = (i % 2 == 0 ? point_within(sides_) : whole_.corner(i, 1)) - o;
+      const test_options options{{i % 3 * 2}};
+      id_list ids;
+      std::vector<T> times;
+      for (std::uint32_t id = 0; id < 150; ++id) {
+        const auto hit =
+            brute_force(o, d, whole_.corner(id, 0), whole_.corner(id, 1), whole_.corner(id, 2));
+        if (!hit.is_hit || !options.filter(id)) continue;
+        ids.push_back(id);
+        times.push_back(static_cast<T>(hit.t * (where.scale / speed)));
+        ++hit_count;
+      }
+      indexes.each([&](const auto& index) {
+        const auto hits = all_hits(index, {as<T>(where.place(o)), as<T>(d * speed)}, options);
+        REQUIRE(ids_of(hits) == ids);
+        REQUIRE(std::equal(times.begin(), times.end(), hits.begin(),
+                           [](T t, const auto& hit) { return hit.t == t; }));
+      });
+    }
+    return hit_count;
+  }
+
+private:
+  dvec3 point_within(const dvec3& sides) {
+    return {double(numbers_.below(std::size_t(sides.x))),
+            double(numbers_.below(std::size_t(sides.y))),
+            double(numbers_.below(std::size_t(sides.z)))};
+  }
+
+  support::random numbers_{4};
+  dvec3 sides_;
+  test_mesh<double> whole_;
+};
+
+TEMPLATE_TEST_CASE("Rays agree with exact arithmetic", "", float, double) {
+  int hit_count = 0;
+  // A coarse lattice makes most rays meet edges, corners and planes; a fine one makes few do so. In
+  // a flat one, many hits are at one time or nearly.
+  for (lattice scene : {lattice({4, 4, 4}), lattice({12, 12, 12}), lattice({4000, 4000, 4000}),
+                        lattice({4000, 2, 4000})}) {
     for (const setting& where :
          {settings[0], setting{0x1p-22, {}}, setting{2, {0x1p23, 0, -0x1p22}}}) {
-      const auto mesh = support::moved<TestType>(whole, where.scale, where.offset);
-      const support::all_indexes indexes(mesh.view());
-      for (std::uint32_t i = 0; i < 60; ++i) {
-        const dvec3 o = lattice_point();
-        const dvec3 d = (i % 2 == 0 ? lattice_point() : whole.corner(i, 1)) - o;
-        const test_options options{{i % 3 * 2}};
-        id_list ids;
-        std::vector<double> times;
-        for (std::uint32_t id = 0; id < 150; ++id) {
-          const auto hit =
-              brute_force(o, d, whole.corner(id, 0), whole.corner(id, 1), whole.corner(id, 2));
-          if (!hit.is_hit || !options.filter(id)) continue;
-          ids.push_back(id);
-          times.push_back(hit.t);
-          ++hit_count;
-        }
-        indexes.each([&](const auto& index) {
-          const auto hits = all_hits(
-              index, {as<TestType>(where.place(o)), as<TestType>(d * where.scale)}, options);
-          REQUIRE(ids_of(hits) == ids);
-          REQUIRE(std::equal(times.begin(), times.end(), hits.begin(),
-                             [](double t, const auto& hit) { return hit.t == TestType(t); }));
-        });
-      }
+      hit_count += scene.check_rays<TestType>(60, where, where.scale);
     }
   }
   CHECK(hit_count > 5000);
+}
+
+TEST_CASE("Rays agree with exact arithmetic wherever a product of floats leaves their range") {
+  lattice scene({4000, 4000, 4000});
+  int hit_count = 0;
+  for (int exponent = -136; exponent <= 112; exponent += 4) {
+    CAPTURE(exponent);
+    const setting where{std::ldexp(1, exponent), {}};
+    hit_count += scene.check_rays<float>(2, where, where.scale);
+    hit_count += scene.check_rays<float>(2, where, 1);
+  }
+  CHECK(hit_count > 1000);
 }
 
 TEMPLATE_TEST_CASE("No ray aimed at a seam of a closed mesh escapes", "", float, double) {

@@ -85,7 +85,8 @@ TEST_CASE("A vertical ray opens few leaves") {
   const ray<vec3<float>> down{{100.25, 5, 37.5}, {0, -1, 0}};
   CHECK(raycast(*tree, down)->t == 5);
 
-  leaf_counter counter{{down.origin, down.direction, {0, 0, 0}, 0}};
+  leaf_counter counter;
+  counter.line.aim(down.origin, down.direction, {0, 0, 0}, 0);
   detail::baseline::walk_any_order(detail::index_access::tree_of(*tree), counter);
   CHECK((counter.triangles > 0 && counter.triangles <= 64));
 }

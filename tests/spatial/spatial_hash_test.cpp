@@ -128,13 +128,22 @@ TEST_CASE("Cells below zero round down") {
 
 TEST_CASE("No two cells of one walk share a key") {
   constexpr auto side = detail::most_walked_cells;
+  const detail::cell_level scattered{1, {}, {}, 0};
   std::vector<std::uint32_t> keys;
   for (unsigned i = 0; i < side * side * side; ++i) {
-    keys.push_back(detail::key_of({i % side, i / side % side, i / side / side}, 0));
+    keys.push_back(detail::key_of({i % side, i / side % side, i / side / side}, scattered));
   }
   // Keys are linear in the cell, so one block stands for all.
   std::sort(keys.begin(), keys.end());
   CHECK(std::adjacent_find(keys.begin(), keys.end()) == keys.end());
+}
+
+TEST_CASE("A box finds nothing of a distant cell that has the same key") {
+  test_mesh<double> twins;
+  for (const double x : {0.0, double{detail::keys_per_level}}) {
+    twins.add({x + 0.25, 0.25, 0.25}, {x + 0.75, 0.5, 0.25}, {x + 0.25, 0.75, 0.75});
+  }
+  CHECK(candidates(*build_spatial_hash(twins.view(), {1}), {{0, 0, 0}, {1, 1, 1}}) == id_list{0});
 }
 
 TEST_CASE("A hash holds a huge triangle, and a far one, in a few bytes") {

@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "huge_pages.hpp"
+
 namespace collidra {
 
 /// A standard allocator over `malloc` that returns null where `std::allocator` would throw.
@@ -20,7 +22,7 @@ struct default_allocator {
 
   T* allocate(std::size_t count) {
     if (count > PTRDIFF_MAX / sizeof(T)) return nullptr;
-    return static_cast<T*>(std::malloc(count * sizeof(T)));
+    return static_cast<T*>(detail::allocate_bytes(count * sizeof(T)));
   }
   void deallocate(T* memory, std::size_t /*count*/) { std::free(memory); }
 

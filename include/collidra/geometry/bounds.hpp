@@ -30,6 +30,17 @@ COLLIDRA_INLINE bounds<T> bounds_of(const corners<T>& triangle) {
           greater_each(greater_each(triangle.a, triangle.b), triangle.c)};
 }
 
+/// Of all the mesh's points, used or not.
+template <class Vec>
+bounds<scalar_t<Vec>> bounds_of_points(const mesh_view<Vec>& mesh) {
+  auto box = no_bounds<scalar_t<Vec>>;
+  for (std::size_t number = 0; number < mesh.point_count(); ++number) {
+    const auto point = from_host(mesh.point(number));
+    box = merged(box, {point, point});
+  }
+  return box;
+}
+
 /// A point that is on the triangle but for rounding, moved into its bounds: exactly onto a level
 /// floor.
 COLLIDRA_INLINE dvec3 kept_on(const corners<double>& triangle, const dvec3& point) {

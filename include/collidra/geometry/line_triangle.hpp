@@ -3,6 +3,7 @@
 
 #include "../core/mesh_view.hpp"
 #include "../core/vec3.hpp"
+#include "../simd/triples.hpp"
 #include "exact.hpp"
 
 namespace collidra::detail {
@@ -11,8 +12,17 @@ inline namespace COLLIDRA_ISA {
 /// A crossing's `t` is within this fraction of the true one.
 inline constexpr double crossing_error = 0x1p-17;
 
-/// The line `origin + t * direction` against a triangle, by Cramer's rule (Moller and Trumbore
-/// 1997). Each number is yet to be divided by `determinant`, and each has exactly the right sign.
+}  // namespace COLLIDRA_ISA
+}  // namespace collidra::detail
+
+#define COLLIDRA_KERNEL "../geometry/line_triangle.inl"
+#include "../simd/each_backend.inl"
+
+namespace collidra::detail {
+inline namespace COLLIDRA_ISA {
+
+/// The line `origin + t * direction` against a triangle. Each number is yet to be divided by
+/// `determinant`, and each has exactly the right sign.
 struct crossing {
   double determinant;  ///< Negative where the line comes from the front; 0 where it is parallel.
   double t;
@@ -60,26 +70,16 @@ COLLIDRA_NOINLINE inline crossing settle_crossing(crossing rough, const crossing
 }
 
 /// `determinant` and `t` mean something only if the result `is_inside()`.
-COLLIDRA_INLINE crossing find_crossing(const dvec3& origin, const dvec3& direction,
-                                       const corners<double>& triangle) {
-  const dvec3 ab = triangle.b - triangle.a, ac = triangle.c - triangle.a;
-  const dvec3 to_a = triangle.a - origin;
-  const dvec3 normal = cross(ab, ac), moment = cross(direction, to_a);
-  const double determinant = dot(direction, normal), t = dot(to_a, normal);
-  const double u = -dot(ac, moment), v = dot(ab, moment), w = determinant - u - v;
-
-  const double size = greater(largest_magnitude(ab), largest_magnitude(ac));
-  const double distance = largest_magnitude(to_a), speed = largest_magnitude(direction);
-  const double error = determinant_error * size;
-  const double least = error * (2 / crossing_error);
-  // w gathers the errors of three determinants.
-  const crossing_doubt doubt{least * size * speed, least * size * distance,
-                             4 * error * speed * (size + distance)};
-  if (COLLIDRA_UNLIKELY(lesser(lesser(magnitude(u), magnitude(v)), magnitude(w)) <= doubt.weight ||
-                        magnitude(determinant) <= doubt.determinant || magnitude(t) <= doubt.t)) {
-    return settle_crossing({determinant, t, {w, u, v}, normal}, doubt, origin, direction, triangle);
-  }
-  return {determinant, t, {w, u, v}, normal};
+COLLIDRA_NOINLINE inline crossing find_crossing(const dvec3& origin, const dvec3& direction,
+                                                const corners<double>& triangle) {
+  const baseline::rough_crossing rough(origin, direction, triangle);
+  double numbers[4], doubts[4];
+  rough.numbers.store(numbers);
+  rough.doubts.store(doubts);
+  const auto [determinant, t, u, v] = numbers;
+  const crossing plain{determinant, t, {determinant - u - v, u, v}, vector_in(rough.normal)};
+  if (!rough.is_in_doubt() && magnitude(plain.weights[0]) > doubts[2]) return plain;
+  return settle_crossing(plain, {doubts[0], doubts[1], doubts[2]}, origin, direction, triangle);
 }
 
 }  // namespace COLLIDRA_ISA

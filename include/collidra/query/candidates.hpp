@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "../geometry/shapes.hpp"
 #include "../spatial/walk.hpp"
@@ -25,12 +26,9 @@ void for_each_candidate(const Index& index, const aabb<Vec>& area, Visitor&& vis
   const auto box = from_host_box(area);
   if (!is_valid(box)) return;
   auto& filter = borrow_options(options).filter;
-  const auto take = [&](const leaf_view<scalar_t<Vec>>& leaf, unsigned lane) {
-    const std::uint32_t id = leaf.ids[lane];
-    return !filter(id) || report(visit, id);
-  };
+  const auto take = [&](std::uint32_t id) { return !filter(id) || report(visit, id); };
   on_active_backend(
-      [&](auto tag) { find_candidates(tag, index_access::region_of(index), box, take); });
+      [&](auto tag) { find_candidate_ids(tag, index_access::region_of(index), box, take); });
 }
 
 /// Writes up to `capacity` of those triangles to `ids`, and returns how many there are in all.

@@ -23,3 +23,43 @@ void find_candidates(tag /*backend*/, const Source source, const bounds<T>& box,
   candidate_query<T, Take> query{region<T>(box), take};
   walk_region(source, box, query);
 }
+
+/// Gathers ids from many leaves before it hands them over, since a short loop for each leaf would
+/// end at a count that cannot be foretold.
+template <class T, class Take>
+struct id_query {
+  static constexpr unsigned most_waiting = 120;
+
+  region<T> box;
+  Take& take;
+  std::uint32_t* const first;
+  std::uint32_t* last;
+
+  COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& /*keys*/) const {
+    return box.touches(boxes);
+  }
+
+  COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
+    last = append_lanes(leaf.ids, box.touches(leaf), last);
+    return last - first <= most_waiting || hand_over();
+  }
+
+  COLLIDRA_INLINE bool operator()(const std::uint32_t* ids, unsigned count) {
+    for (unsigned i = 0; i < count; ++i) {
+      if (!take(ids[i])) return false;
+    }
+    return true;
+  }
+
+  COLLIDRA_INLINE bool hand_over() {
+    return (*this)(first, static_cast<unsigned>(std::exchange(last, first) - first));
+  }
+};
+
+/// Calls `take(id)` for each, until it returns false.
+template <class Source, class T, class Take>
+void find_candidate_ids(tag /*backend*/, const Source source, const bounds<T>& box, Take take) {
+  std::uint32_t ids[id_query<T, Take>::most_waiting + tree_width];
+  id_query<T, Take> query{region<T>(box), take, ids, ids};
+  if (walk_region(source, box, query)) query.hand_over();
+}

@@ -20,9 +20,9 @@ struct nearest_triangle {
   double rank;
   std::uint32_t id = no_id;
   corners<T> triangle = {};
-  /// A little above `rank`, to allow for the rounding of a box's key.
-  double limit_in_double;
-  T limit;
+  dvec3 offset = {};  ///< From `from` to its nearest point.
+  /// A little above the rank that will win, to allow for the rounding of a box's key.
+  T limit = infinity<T>;
 
   nearest_triangle(const dvec3& point, double most_squared) : from(point) {
     set_rank(most_squared);
@@ -38,8 +38,10 @@ struct nearest_triangle {
     return other_rank < rank || (other_rank == rank && other_id < id);
   }
 
-  COLLIDRA_INLINE void take(double new_rank, std::uint32_t new_id, const corners<T>& corners) {
+  COLLIDRA_INLINE void take(double new_rank, std::uint32_t new_id, const corners<T>& corners,
+                            const dvec3& new_offset) {
     set_rank(new_rank);
+    offset = new_offset;
     id = new_id;
     triangle = corners;
   }
@@ -47,14 +49,16 @@ struct nearest_triangle {
 private:
   COLLIDRA_INLINE void set_rank(double value) {
     rank = value;
-    limit_in_double = mul(value, 1 + 0x1p-18);
-    const double padded = limit_in_double + 2 * double{smallest_normal<T>};
-    limit = padded < largest<T> ? static_cast<T>(padded) : infinity<T>;
+    const double padded = mul(value, 1 + 0x1p-18) + 2 * double{smallest_normal<T>};
+    if (padded < limit && padded < largest<T>) limit = static_cast<T>(padded);
   }
 };
 
 }  // namespace COLLIDRA_ISA
 }  // namespace collidra::detail
+
+#define COLLIDRA_KERNEL "../query/distance_range.inl"
+#include "../simd/each_backend.inl"
 
 #define COLLIDRA_KERNEL "../query/closest_point.inl"
 #include "../simd/each_backend.inl"
@@ -85,12 +89,11 @@ std::optional<closest_hit<Vec>> closest_point(const Index& index, const Vec& poi
   // The search goes a little farther, and the limit is applied to the distance as it is reported.
   const double reach = settings.max_distance * (1 + 0x1p-20);
   nearest_triangle<scalar> best(from, reach * reach);
-  const dvec3 offset = on_active_backend([&](auto tag) {
-    return find_nearest(tag, index_access::tree_of(index), best, settings.filter);
-  });
-  const auto distance = static_cast<scalar>(length(offset));
+  on_active_backend(
+      [&](auto tag) { find_nearest(tag, index_access::tree_of(index), best, settings.filter); });
+  const auto distance = static_cast<scalar>(length(best.offset));
   if (best.id == no_id || distance > settings.max_distance) return std::nullopt;
-  return closest_hit<Vec>{to_host<Vec>(kept_on(widen(best.triangle), from + offset)), distance,
+  return closest_hit<Vec>{to_host<Vec>(kept_on(widen(best.triangle), from + best.offset)), distance,
                           best.id};
 }
 

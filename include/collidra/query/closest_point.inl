@@ -1,17 +1,57 @@
-// The triangle nearest to a point. Keys are squared distances.
+// The triangle nearest to a point. Keys are squared distances. A triangle that may be the nearest
+// waits on a short list, since most are outdone before they need be measured in `double`.
 
-/// Not inlined, so that it is compiled once for all filters.
 template <class T>
-COLLIDRA_NOINLINE quad squared_distances(const triangles8<T>& triangles, lane_choice choice,
-                                         const dvec3& from) {
-  return nearest_to_origin(pick(triangles.points, choice, from)).squared;
-}
+class finalists {
+public:
+  COLLIDRA_INLINE void add(const leaf_view<T>& leaf, unsigned lane, T key, T least,
+                           nearest_triangle<T>& best) {
+    if (COLLIDRA_UNLIKELY(used_ == 0xFF)) {
+      used_ = within(best.limit);
+      if (used_ == 0xFF) settle(best);
+    }
+    const unsigned place = lowest_bit(~used_);
+    used_ |= 1U << place;
+    set_lane(triangles_.points[0], place, lane_of(leaf.triangles.points[0], lane));
+    set_lane(triangles_.points[1], place, lane_of(leaf.triangles.points[1], lane));
+    set_lane(triangles_.points[2], place, lane_of(leaf.triangles.points[2], lane));
+    ids_[place] = leaf.ids[lane];
+    keys_[place] = key;
+    least_[place] = least;
+  }
+
+  /// Measures those that are still in the running, and empties the list.
+  COLLIDRA_NOINLINE void settle(nearest_triangle<T>& best) {
+    for (unsigned open = within(best.limit); open != 0;) {
+      const lane_choice choice = take_four(open);
+      const quad_nearest found = nearest_to_origin(pick(triangles_.points, choice, best.from));
+      for (unsigned slots = choice.used; slots != 0;) {
+        const unsigned slot = take_lowest_bit(slots), place = choice.lane(slot);
+        const double rank = best.rank_for(slot_of(found.squared, slot), keys_[place]);
+        if (!best.is_beaten_by(rank, ids_[place])) continue;
+        best.take(rank, ids_[place], lane_of(triangles_, place), slot_of(found.offset, slot));
+      }
+    }
+    used_ = 0;
+  }
+
+private:
+  COLLIDRA_INLINE unsigned within(T limit) const {
+    return used_ & ~bits(lanes<T>::load(least_) > splat(limit));
+  }
+
+  triangles8<T> triangles_ = {};
+  T keys_[8], least_[8] = {};
+  std::uint32_t ids_[8];
+  unsigned used_ = 0;
+};
 
 template <class T, class Filter>
 struct closest_query {
   vec8<T> from;
   nearest_triangle<T>& best;
   Filter& filter;
+  finalists<T>& waiting;
 
   COLLIDRA_INLINE T limit() const { return best.limit; }
 
@@ -24,37 +64,28 @@ struct closest_query {
 
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
     lanes<T> keys;
-    const boxes8<T> own = own_boxes(leaf.triangles);
-    unsigned open = cull(own, keys) & leaf.used;
+    unsigned open = cull(own_boxes(leaf.triangles), keys) & leaf.used;
     if (open == 0) return true;
-    open &= round_bound<T>::ball_may_touch(from, square_root(best.limit), leaf.triangles, own);
-    while (open != 0) {
-      const lane_choice choice = take_four(open);
-      const quad squared = squared_distances(leaf.triangles, choice, best.from);
-      for (unsigned nearer = bits(squared <= four(best.limit_in_double)) & choice.used;
-           nearer != 0;) {
-        const unsigned slot = take_lowest_bit(nearer), lane = choice.lane(slot);
-        const double rank = best.rank_for(slot_of(squared, slot), value_in(keys, lane));
-        if (best.is_beaten_by(rank, leaf.ids[lane]) && filter(leaf.ids[lane])) {
-          best.take(rank, leaf.ids[lane], lane_of(leaf.triangles, lane));
-        }
-      }
-      open &= bits(keys <= splat(best.limit));
+    const distance_range<T> range = distances_from(from, leaf.triangles);
+    const lanes<T> least = greater(range.least, keys);
+    open &= bits(least <= splat(best.limit));
+    if (open == 0) return true;
+
+    const unsigned nearest = lane_queue<T>(range.most, open).take_nearest();
+    if (filter(leaf.ids[nearest])) best.limit = lesser(best.limit, value_in(range.most, nearest));
+    for (open &= bits(least <= splat(best.limit)); open != 0;) {
+      const unsigned lane = take_lowest_bit(open);
+      if (filter(leaf.ids[lane]))
+        waiting.add(leaf, lane, value_in(keys, lane), value_in(least, lane), best);
     }
     return true;
   }
 };
 
-inline dvec3 offset_to_nearest(const corners<double>& triangle, const dvec3& from,
-                               tag /*backend*/) {
-  return slot_of(nearest_to_origin(four(triangle, from)).offset, 0);
-}
-
-/// Returns the offset to the nearest point, if `best` has taken a triangle.
 template <class Source, class T, class Filter>
-dvec3 find_nearest(tag backend, const Source source, nearest_triangle<T>& best, Filter& filter) {
-  closest_query<T, Filter> query{splat(convert<T>(best.from)), best, filter};
+void find_nearest(tag /*backend*/, const Source source, nearest_triangle<T>& best, Filter& filter) {
+  finalists<T> waiting;
+  closest_query<T, Filter> query{splat(convert<T>(best.from)), best, filter, waiting};
   walk_nearest_first(source, query);
-  if (best.id == no_id) return {0, 0, 0};
-  return offset_to_nearest(widen(best.triangle), best.from, backend);
+  waiting.settle(best);
 }

@@ -24,15 +24,18 @@ template <class T, class Filter>
 struct winding_judge {
   static constexpr bool wants_nearest = false;
 
-  dvec3 from;
+  vec3<T> origin;
   Filter& filter;
-  T limit = infinity<T>;
+  T from = 0, limit = infinity<T>;
   std::int64_t winding = 0;
 
+  static vec3<T> heading() { return {1, 0, 0}; }
+  static bool turn_forward() { return false; }
+
   /// Stops the walk if the point is on the triangle.
-  bool consider(const corners<T>& triangle, std::uint32_t id) {
-    if (!filter(id)) return true;
-    const std::optional<int> step = winding_step(from, widen(triangle));
+  bool consider(const glimpse<T>& seen) {
+    if (!filter(seen.id())) return true;
+    const std::optional<int> step = winding_step(widen(origin), widen(seen.triangle()));
     winding += step.value_or(0);
     return step.has_value();
   }
@@ -53,11 +56,9 @@ bool is_inside(const Index& index, const Vec& point, Options&& options = {}) {
   const vec3<scalar> from = from_host(point);
   if (!is_finite(from)) return false;
   auto& filter = borrow_options(options).filter;
-  winding_judge<scalar, std::remove_reference_t<decltype(filter)>> judge{widen(from), filter};
-  const bool is_off_surface = on_active_backend([&](auto tag) {
-    return trace_ray(tag, index_access::tree_of(index), from, vec3<scalar>{1, 0, 0}, scalar{0},
-                     judge);
-  });
+  winding_judge<scalar, std::remove_reference_t<decltype(filter)>> judge{from, filter};
+  const bool is_off_surface = on_active_backend(
+      [&](auto tag) { return trace_ray(tag, index_access::tree_of(index), judge); });
   return !is_off_surface || judge.winding != 0;
 }
 

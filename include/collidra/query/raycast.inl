@@ -1,87 +1,127 @@
-// Rays against eight triangles at once. This only rules triangles out, and never wrongly: the few
-// that remain are decided exactly, one at a time.
+// A ray's walk, and the description of its hit.
 
-/// Looks along the ray, so that it is the origin of a plane, and asks on which side of each edge
-/// that lies (Woop, Benthin and Wald, "Watertight ray/triangle intersection", 2013).
-template <class T>
-class ray_sight {
-public:
-  ray_sight() = default;
-
-  COLLIDRA_INLINE ray_sight(const vec3<T>& origin, const vec3<T>& direction) {
-    const T from[3] = {origin.x, origin.y, origin.z};
-    const T along[3] = {direction.x, direction.y, direction.z};
-    z_ = static_cast<unsigned>(greatest_axis(magnitude(direction)));
-    x_ = (1U << z_) & 3;
-    y_ = (1U << x_) & 3;
-    origin_ = {from[x_], from[y_], from[z_]};
-    shear_x_ = along[x_] / along[z_];
-    shear_y_ = along[y_] / along[z_];
-  }
-
-  /// The triangles that the ray's line may pass through.
-  COLLIDRA_INLINE unsigned may_cross(const triangles8<T>& triangles) const {
-    const vec8<T> a = project(triangles.points[0]);
-    const vec8<T> b = project(triangles.points[1]);
-    const vec8<T> c = project(triangles.points[2]);
-    const lanes<T> u = b.x * c.y - b.y * c.x;
-    const lanes<T> v = c.x * a.y - c.y * a.x;
-    const lanes<T> w = a.x * b.y - a.y * b.x;
-
-    // A projected coordinate is off by under 3 epsilon of (width + depth). In a difference of two
-    // products, with their own roundings, that grows to under 5 slip (width + slip).
-    const lanes<T> width = greatest(width_of(a), width_of(b), width_of(c));
-    const lanes<T> depth = greatest(magnitude(a.z), magnitude(b.z), magnitude(c.z));
-    const lanes<T> slip = (width + depth) * splat(3 * epsilon<T>);
-    const lanes<T> doubt = slip * splat<T>(5) * (width + slip) + splat(4 * smallest_normal<T>);
-    return ~bits((least(u, v, w) < -doubt) & (greatest(u, v, w) > doubt));
-  }
-
-private:
-  COLLIDRA_INLINE vec8<T> project(const T (&point)[3][8]) const {
-    const lanes<T> z = lanes<T>::load(point[z_]) - splat(origin_.z);
-    return {lanes<T>::load(point[x_]) - splat(origin_.x) - z * splat(shear_x_),
-            lanes<T>::load(point[y_]) - splat(origin_.y) - z * splat(shear_y_), z};
-  }
-
-  static COLLIDRA_INLINE lanes<T> width_of(const vec8<T>& point) {
-    return greater(magnitude(point.x), magnitude(point.y));
-  }
-
-  unsigned x_, y_, z_;
-  vec3<T> origin_;
-  T shear_x_, shear_y_;
-};
-
-template <class T, class Judge>
+template <class T, class Judge, class Held = lanes<T>>
 struct ray_query {
-  path<T> line;
+  Judge judge;
+  path<T, Held> line;
   ray_sight<T> sight;
-  Judge* judge;
 
-  COLLIDRA_INLINE T limit() const { return judge->limit; }
+  ray_query() = default;
+  COLLIDRA_INLINE explicit ray_query(Judge started) : judge(started) {}
+
+  /// Sets out along the judge's ray.
+  COLLIDRA_INLINE void aim() {
+    line.aim(judge.origin, judge.heading(), {0, 0, 0}, judge.from);
+    sight.aim(judge.origin, judge.heading());
+  }
+
+  COLLIDRA_INLINE T limit() const { return judge.limit; }
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& keys) const {
-    return line.enters(boxes, judge->limit, keys);
+    return line.enters(boxes, judge.limit, keys);
   }
 
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
-    for (unsigned maybe = sight.may_cross(leaf.triangles) & leaf.used; maybe != 0;) {
+    const sighting<T> seen = sight.look_at(leaf.triangles);
+    unsigned maybe = seen.may_cross() & leaf.used;
+    if (maybe == 0) return true;
+    const crossing_times<T> times = sight.times_of(seen);
+    const lanes<T> start = splat(judge.from);
+    maybe &= ~bits((times.latest < start) | (times.earliest > splat(judge.limit)));
+    const unsigned sure = bits(seen.surely_crosses() & (times.earliest > start));
+    const unsigned front = sight.meets_front(seen);
+    T earliest[8], latest[8];
+    times.earliest.store(earliest);
+    times.latest.store(latest);
+    while (maybe != 0) {
       const unsigned lane = take_lowest_bit(maybe);
-      if (!judge->consider(lane_of(leaf.triangles, lane), leaf.ids[lane])) return false;
+      if (!judge.consider({leaf, lane, (sure >> lane & 1) != 0, (front >> lane & 1) != 0,
+                           earliest[lane], latest[lane]})) {
+        return false;
+      }
     }
     return true;
   }
 };
 
-/// Offers `judge` every triangle that the ray may hit between `from` and the judge's limit.
-template <class Source, class T, class Judge>
-bool trace_ray(tag /*backend*/, const Source source, const vec3<T>& origin,
-               const vec3<T>& direction, T from, Judge& judge) {
-  ray_query<T, Judge> query{{origin, direction, {0, 0, 0}, from}, {origin, direction}, &judge};
-  if constexpr (Judge::wants_nearest) {
-    return walk_nearest_first(source, query);
-  } else {
-    return walk_any_order(source, query);
+/// Offers a judge that has been started every triangle that its ray may hit. Returns false if the
+/// judge stopped it.
+template <class Source, class Judge>
+COLLIDRA_INLINE bool trace(const Source& source, Judge& judge) {
+  do {
+    ray_query<typename Source::scalar_type, Judge&> query(judge);
+    query.aim();
+    if constexpr (Judge::wants_nearest) {
+      walk_along(source, query);
+    } else if (!walk_any_order(source, query)) {
+      return false;
+    }
+  } while (COLLIDRA_UNLIKELY(judge.turn_forward()));
+  return true;
+}
+
+template <class Source, class Judge>
+bool trace_ray(tag /*backend*/, const Source source, Judge& judge) {
+  return trace(source, judge);
+}
+
+/// The ray must hit the triangle.
+template <class Vec, class T>
+COLLIDRA_INLINE ray_hit<Vec> describe(const ray_course<T>& course, const corners<T>& triangle,
+                                      std::uint32_t id, bool is_mirrored) {
+  rough_crossing where(course.origin, course.direction, triangle);
+  if (COLLIDRA_UNLIKELY(where.is_in_doubt())) {
+    const crossing exact = course.cross(triangle);
+    where.numbers = quad::of(exact.determinant, exact.t, exact.weights[1], exact.weights[2]);
+    where.normal = triple(unit(exact.normal));
   }
+  const quad determinant = spread<0>(where.numbers), zero = four(0);
+  const quad ratios = where.numbers / determinant + zero;  // The sum turns -0 into 0.
+  const quad point = where.a + where.ab * spread<2>(ratios) + where.ac * spread<3>(ratios);
+  const quad is_front = determinant < zero, squares = where.normal * where.normal;
+  const quad normal = select(is_front, where.normal, -where.normal) /
+                          square_root(sums(squares, squares, squares, squares)) +
+                      zero;
+  const auto u = static_cast<T>(slot_of(ratios, 2)), v = static_cast<T>(slot_of(ratios, 3));
+  return {static_cast<T>(slot_of(ratios, 1)) + 0,
+          id,
+          is_mirrored ? v : u,
+          is_mirrored ? u : v,
+          to_host<Vec>(vector_in(point)),
+          to_host<Vec>(vector_in(normal)),
+          bits(is_front) != 0};
+}
+
+template <class Source, class Vec, class Filter, class Take>
+bool find_hits(tag /*backend*/, const Source source, const ray<Vec>& probe,
+               const query_options<Filter>& options, const Take& take) {
+  every_hit_judge<scalar_t<Vec>, Filter, Take> judge;
+  judge.take = &take;
+  return !judge.start(probe, options) || trace(source, judge);
+}
+
+template <class Vec, class Visitor>
+struct hit_reporter {
+  Visitor& visit;
+  bool is_mirrored;
+
+  bool operator()(const ray_course<scalar_t<Vec>>& course,
+                  const glimpse<scalar_t<Vec>>& seen) const {
+    return report(visit, describe<Vec>(course, seen.triangle(), seen.id(), is_mirrored));
+  }
+};
+
+template <class Source, class Vec, class Filter, class Visitor>
+void report_hits(tag backend, const Source source, const ray<Vec>& probe,
+                 const query_options<Filter>& options, Visitor& visit) {
+  find_hits(backend, source, probe, options, hit_reporter<Vec, Visitor>{visit, source.is_mirrored});
+}
+
+template <class Source, class Vec, class Filter>
+std::optional<ray_hit<Vec>> cast_ray(tag /*backend*/, const Source source, const ray<Vec>& probe,
+                                     const query_options<Filter>& options) {
+  nearest_hit_judge<scalar_t<Vec>, Filter> judge;
+  if (judge.start(probe, options)) trace(source, judge);
+  if (judge.id == no_id) return std::nullopt;
+  return describe<Vec>(judge, judge.triangle, judge.id, source.is_mirrored);
 }

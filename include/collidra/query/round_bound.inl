@@ -2,6 +2,21 @@
 // to something round than a slanted triangle does. Any axis along which the two are apart rules the
 // triangle out, and the one toward its middle nearly always serves.
 
+/// Of each length involved: sixteen epsilons of `float`, and more than any narrow phase's error.
+template <class T>
+inline constexpr T cull_rounding = T(0x1p-19);
+
+template <class T>
+COLLIDRA_INLINE corners8<T> seen_from(const vec8<T>& point, const triangles8<T>& triangles) {
+  const corners8<T> t = load(triangles);
+  return {t.a - point, t.b - point, t.c - point};
+}
+
+template <class T>
+COLLIDRA_INLINE lanes<T> lowest_along(const vec8<T>& axis, const corners8<T>& t) {
+  return least(dot(axis, t.a), dot(axis, t.b), dot(axis, t.c));
+}
+
 template <class T>
 class round_bound {
 public:
@@ -21,9 +36,9 @@ public:
   /// The triangles that it may touch up to the time `until`.
   COLLIDRA_INLINE unsigned may_touch(const triangles8<T>& triangles, const boxes8<T>& own,
                                      T until) const {
-    if (is_ball_) return ball_may_touch(splat(center_), radius_, triangles, own);
     const corners8<T> t = seen_from(splat(center_), triangles);
     const vec8<T> middle = middle_of(t), motion = splat(motion_);
+    if (is_ball_) return not_beyond(lowest_along(middle, t), middle, radius_, own);
     const lanes<T> zero = splat<T>(0), end = splat(until);
     const vec8<T> axis =
         middle - motion * lesser(greater(dot(middle, motion) * splat(motion_rate_), zero), end);
@@ -32,30 +47,11 @@ public:
     return not_beyond(lowest_along(axis, t) - lead, axis, radius_, own);
   }
 
-  static COLLIDRA_INLINE unsigned ball_may_touch(const vec8<T>& center, T radius,
-                                                 const triangles8<T>& triangles,
-                                                 const boxes8<T>& own) {
-    const corners8<T> t = seen_from(center, triangles);
-    const vec8<T> axis = middle_of(t);
-    return not_beyond(lowest_along(axis, t), axis, radius * (1 + rounding), own);
-  }
-
 private:
-  /// Of each length involved: sixteen epsilons of `float`, and more than any narrow phase's error.
-  static constexpr T rounding = T(0x1p-19);
-
-  static COLLIDRA_INLINE corners8<T> seen_from(const vec8<T>& point,
-                                               const triangles8<T>& triangles) {
-    const corners8<T> t = load(triangles);
-    return {t.a - point, t.b - point, t.c - point};
-  }
+  static constexpr T rounding = cull_rounding<T>;
 
   static COLLIDRA_INLINE vec8<T> middle_of(const corners8<T>& t) {
     return (t.a + t.b + t.c) * splat(T(1) / 3);
-  }
-
-  static COLLIDRA_INLINE lanes<T> lowest_along(const vec8<T>& axis, const corners8<T>& t) {
-    return least(dot(axis, t.a), dot(axis, t.b), dot(axis, t.c));
   }
 
   /// `gap` is in lengths of `axis`. Where the squares overflow or underflow, the triangle stays.

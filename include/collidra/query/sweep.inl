@@ -11,7 +11,7 @@ touch touch_during_sweep(tag backend, const Shape& shape, const corners<double>&
 
 template <class T, class Judge>
 struct sweep_query {
-  path<T> line;
+  const path<T>& line;
   round_bound<T> bound;
   Judge& judge;
 
@@ -54,9 +54,9 @@ template <class Source, class Judge>
 void trace_shape(tag /*backend*/, const Source source, Judge& judge) {
   using scalar = typename Source::scalar_type;
   const dvec3 reach = judge.shape.reach() * (1 + 0x1p-20);
-  sweep_query<scalar, Judge> query{{convert<scalar>(judge.shape.center),
-                                    convert<scalar>(judge.motion.path), convert<scalar>(reach), 0},
-                                   {judge.shape.enclosure(), judge.motion.path},
-                                   judge};
-  walk_nearest_first(source, query);
+  path<scalar> line;
+  line.aim(convert<scalar>(judge.shape.center), convert<scalar>(judge.motion.path),
+           convert<scalar>(reach), 0);
+  sweep_query<scalar, Judge> query{line, {judge.shape.enclosure(), judge.motion.path}, judge};
+  walk_along(source, query);
 }

@@ -3,10 +3,30 @@
 
 #include <cstdint>
 
+#include "../core/vec3.hpp"
 #include "backend.hpp"
 
 #if COLLIDRA_HAS_AVX2
 #include "x86_intrinsics.hpp"
+
+namespace collidra::detail {
+
+/// For each set of eight lanes: their numbers, in three bits each, under a byte with their count.
+struct lane_list_table {
+  std::uint32_t of[256] = {};
+
+  constexpr lane_list_table() {
+    for (std::uint32_t set = 1; set < 256; ++set) {
+      std::uint32_t highest = 7;
+      while (set >> highest == 0) --highest;
+      const std::uint32_t rest = of[set ^ 1U << highest];
+      of[set] = rest + (1U << 24) + (highest << 3 * (rest >> 24));
+    }
+  }
+};
+inline constexpr lane_list_table lane_lists;
+
+}  // namespace collidra::detail
 
 COLLIDRA_BEGIN_AVX2
 namespace collidra::detail {
@@ -48,6 +68,16 @@ COLLIDRA_INLINE unsigned keep_in_order(pack<float, 8>& entry, const pack<float, 
   return bits(closed) ^ 0xFF;
 }
 
+COLLIDRA_INLINE std::uint32_t* append_lanes(const std::uint32_t* values, unsigned wanted,
+                                            std::uint32_t* to) {
+  const std::uint32_t list = lane_lists.of[wanted];
+  const __m256i numbers = _mm256_srlv_epi32(_mm256_set1_epi32(static_cast<int>(list)),
+                                            _mm256_setr_epi32(0, 3, 6, 9, 12, 15, 18, 21));
+  const __m256i all = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(values));
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm256_permutevar8x32_epi32(all, numbers));
+  return to + (list >> 24);
+}
+
 template <class T>
 class lane_queue;
 
@@ -85,6 +115,25 @@ COLLIDRA_INLINE pack<double, 4> pick(const float (&row)[8], std::uint32_t lane_b
   const __m256 picked =
       _mm256_permutevar8x32_ps(_mm256_loadu_ps(row), _mm256_castsi128_si256(numbers));
   return {_mm256_cvtps_pd(_mm256_castps256_ps128(picked))};
+}
+
+// triples.inl has the plain forms of these.
+
+COLLIDRA_INLINE pack<double, 4> triple(const vec3<float>& v) {
+  return {_mm256_cvtps_pd(_mm_setr_ps(v.x, v.y, v.z, 0))};
+}
+
+template <unsigned A, unsigned B, unsigned C, unsigned D>
+COLLIDRA_INLINE pack<double, 4> shuffled(const pack<double, 4>& v) {
+  return {_mm256_permute4x64_pd(v.v, A | B << 2 | C << 4 | D << 6)};
+}
+
+COLLIDRA_INLINE pack<double, 4> sums(const pack<double, 4>& a, const pack<double, 4>& b,
+                                     const pack<double, 4>& c, const pack<double, 4>& d) {
+  const __m256d first = _mm256_add_pd(_mm256_unpacklo_pd(a.v, b.v), _mm256_unpackhi_pd(a.v, b.v));
+  const __m256d second = _mm256_add_pd(_mm256_unpacklo_pd(c.v, d.v), _mm256_unpackhi_pd(c.v, d.v));
+  return {_mm256_add_pd(_mm256_blend_pd(first, second, 12),
+                        _mm256_permute2f128_pd(first, second, 0x21))};
 }
 
 }  // namespace avx2

@@ -15,6 +15,11 @@ COLLIDRA_INLINE lanes<T> splat(T value) {
   return lanes<T>::all(value);
 }
 
+template <class T>
+COLLIDRA_INLINE const lanes<T>& splat(const lanes<T>& values) {
+  return values;
+}
+
 template <class T, int Width>
 COLLIDRA_INLINE pack<T, Width> operator-(const pack<T, Width>& a) {
   return pack<T, Width>::all(0) - a;
@@ -157,6 +162,17 @@ COLLIDRA_INLINE T value_in(const lanes<T>& values, unsigned lane) {
   T all[8];
   values.store(all);
   return all[lane];
+}
+
+/// Copies those of eight values that are `wanted` to `to`, which has room for all eight, and
+/// returns the end of the copies. It takes no branch.
+template <class Value>
+COLLIDRA_INLINE Value* append_lanes(const Value* values, unsigned wanted, Value* to) {
+  for (unsigned lane = 0; lane < 8; ++lane) {
+    *to = values[lane];
+    to += wanted >> lane & 1;
+  }
+  return to;
 }
 
 /// Hands out lanes by rising key. Keys are not negative. A back end may ignore their last three

@@ -76,7 +76,7 @@ COLLIDRA_INLINE constexpr tree_link make_link(std::size_t offset, unsigned trian
 COLLIDRA_INLINE constexpr unsigned leaf_size(tree_link link) { return link & 15; }
 COLLIDRA_INLINE constexpr bool is_leaf(tree_link link) { return leaf_size(link) != node_mark; }
 COLLIDRA_INLINE constexpr std::size_t offset_of(tree_link link) {
-  return std::size_t{link >> 4} * link_unit;
+  return std::size_t{link & ~15U} * (link_unit / 16);
 }
 
 template <class Block>

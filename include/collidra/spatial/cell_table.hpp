@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "../core/buffer.hpp"
@@ -45,13 +46,16 @@ double choose_cell_size(const mesh_view<Vec>& mesh) {
   return count == 0 ? 1 : lesser(3 * lengths[count / 2], largest<double>);
 }
 
-/// Writes each triangle's address, and returns the levels that they are on.
+/// Writes each triangle's key and outline, and returns the levels that they are on.
 template <class Vec>
-cell_levels assign_cells(const mesh_view<Vec> mesh, double cell_size, cell_address* addresses) {
+cell_levels assign_cells(const mesh_view<Vec> mesh, double cell_size, std::uint32_t* keys,
+                         cell_outline* outlines) {
+  const auto whole = bounds_of_points(mesh);
   cell_level all[cell_level_count];
   double steps_per_unit = cell_steps / greater(cell_size, cell_steps * smallest_normal<double>);
   for (std::uint32_t number = 0; number < cell_level_count; ++number) {
     all[number] = {steps_per_unit, no_bounds<double>, {-1, -1, -1}, number};
+    number_cells(all[number], {widen(whole.lo), widen(whole.hi)});
     steps_per_unit /= cell_level_ratio;
   }
 
@@ -66,7 +70,8 @@ cell_levels assign_cells(const mesh_view<Vec> mesh, double cell_size, cell_addre
     level->low_corners = merged(level->low_corners, {lo, lo});
     level->reach = greater_each(level->reach, extent);
     const grid_point first = step_at(lo, *level), cell = cell_of(first);
-    addresses[id] = {key_of(cell, level->number), outline_in(cell, first, step_at(hi, *level))};
+    keys[id] = key_of(cell, *level);
+    outlines[id] = outline_in(cell, first, step_at(hi, *level));
   }
 
   cell_levels levels{};
@@ -81,12 +86,12 @@ cell_levels assign_cells(const mesh_view<Vec> mesh, double cell_size, cell_addre
 
 /// Gives each key a slot, whose `begin` counts its triangles, and notes each triangle's slot in
 /// `homes`. False if the table gets more than half full.
-inline bool count_cells(span<const cell_address> addresses, cell_slot* slots,
-                        std::uint32_t slot_count, std::uint32_t* homes) {
+inline bool count_cells(span<const std::uint32_t> keys, cell_slot* slots, std::uint32_t slot_count,
+                        std::uint32_t* homes) {
   std::uint32_t cells = 0, key = no_cell, at = 0;
-  for (const cell_address& address : addresses) {
-    if (address.key != key) {
-      key = address.key;
+  for (const std::uint32_t next : keys) {
+    if (next != key) {
+      key = next;
       at = find_slot(slots, slot_count, key);
       cells += std::exchange(slots[at].key, key) == no_cell;
       if (cells > slot_count / 2) return false;
@@ -103,9 +108,10 @@ template <class Vec, class Alloc>
 bool fill_cells(const mesh_view<Vec>& mesh, std::uint32_t* homes, cell_table<Alloc>& table) {
   const auto count = static_cast<std::uint32_t>(mesh.triangle_count());
   if (count == 0) return true;
-  buffer<cell_address, Alloc> addresses(table.slots.get_allocator());
-  if (!addresses.resize(count) || !table.entries.resize(count)) return false;
-  table.levels = assign_cells(mesh, table.cell_size, addresses.data());
+  buffer<std::uint32_t, Alloc> keys(table.slots.get_allocator());
+  buffer<cell_outline, Alloc> outlines(table.slots.get_allocator());
+  if (!keys.resize(count) || !outlines.resize(count) || !table.entries.resize(count)) return false;
+  table.levels = assign_cells(mesh, table.cell_size, keys.data(), outlines.data());
 
   // At worst each triangle has a cell to itself, for which the fourth size is enough.
   for (std::uint32_t slot_count = count / 4 + 4;; slot_count *= 2) {
@@ -113,14 +119,16 @@ bool fill_cells(const mesh_view<Vec>& mesh, std::uint32_t* homes, cell_table<All
     if (!table.slots.reserve(slot_count + 1) || !table.slots.resize(slot_count + 1, {no_cell, 0})) {
       return false;
     }
-    if (count_cells(addresses, table.slots.data(), slot_count, homes)) break;
+    if (count_cells(keys, table.slots.data(), slot_count, homes)) break;
   }
 
   // Each run is filled from its end, which leaves `begin` at its start.
   std::uint32_t total = 0;
   for (cell_slot& slot : table.slots) slot.begin = total += slot.begin;
   for (std::uint32_t id = count; id-- > 0;) {
-    table.entries[--table.slots[homes[id]].begin] = {id, addresses[id].outline};
+    cell_entry& entry = table.entries[--table.slots[homes[id]].begin];
+    entry.id = id;
+    std::memcpy(entry.outline, &outlines[id], sizeof entry.outline);
   }
   return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "../simd/baseline.hpp"
@@ -18,6 +19,13 @@ template <class Value, unsigned Capacity>
 struct short_list {
   Value values[Capacity];
   unsigned count = 0;
+};
+
+/// A cell, and where a box lies in it.
+struct cell_address {
+  std::uint32_t key;
+  bool is_unique;
+  cell_outline outline;
 };
 
 using address_list = short_list<cell_address, most_walked_cells>;
@@ -44,17 +52,19 @@ inline bool add_cells(const cell_level& level, const bounds<double>& box, addres
   for (std::uint64_t z = first.z; z <= last.z; ++z) {
     for (std::uint64_t y = first.y; y <= last.y; ++y) {
       for (std::uint64_t x = first.x; x <= last.x; ++x) {
-        *out++ = {key_of({x, y, z}, level.number), outline_in({x, y, z}, box_hi, box_lo)};
+        *out++ = {key_of({x, y, z}, level), level.has_unique_keys,
+                  outline_in({x, y, z}, box_hi, box_lo)};
       }
     }
   }
   return true;
 }
 
-/// Lists, once each, at least the triangles whose bounds touch `box`. False if that would take too
-/// many cells or entries.
+/// Lists, once each, at least the triangles whose bounds touch `box`. Those that surely do go to
+/// `sure` instead, if there is one. False if it would take too many cells or entries.
 template <class T>
-bool list_nearby(const cell_source<T>& source, const bounds<T>& box, nearby_ids& ids) {
+bool list_nearby(const cell_source<T>& source, const bounds<T>& box, nearby_ids& ids,
+                 nearby_ids* sure) {
   address_list cells;
   for (unsigned i = 0; i < source.levels->count; ++i) {
     if (!add_cells(source.levels->used[i], {widen(box.lo), widen(box.hi)}, cells)) return false;
@@ -65,26 +75,40 @@ bool list_nearby(const cell_source<T>& source, const bounds<T>& box, nearby_ids&
     prefetch(source.slots + home_slot(cells.values[i].key, source.slot_count));
   }
   struct {
-    std::uint32_t begin, end, outline;
+    const cell_entry *begin, *end;
   } runs[most_walked_cells];
-  unsigned run_count = 0, total = 0;
+  std::size_t total = 0;
   for (unsigned i = 0; i < cells.count; ++i) {
-    const auto [key, outline] = cells.values[i];
-    const cell_slot* const slot = source.slots + find_slot(source.slots, source.slot_count, key);
-    const std::uint32_t begin = slot[0].begin, end = slot[1].begin;
-    prefetch(source.entries + begin);
-    runs[run_count] = {begin, end, outline};
-    run_count += begin != end;
-    total += end - begin;
+    const cell_slot* const slot =
+        source.slots + find_slot(source.slots, source.slot_count, cells.values[i].key);
+    runs[i] = {source.entries + slot[0].begin, source.entries + slot[1].begin};
+    const std::uint32_t size = slot[1].begin - slot[0].begin;
+    for (std::uint32_t part = 0; part <= 4; ++part) prefetch(runs[i].begin + size * part / 4);
+    total += size;
   }
   if (total > most_walked_entries) return false;
 
   unsigned count = 0;
-  for (unsigned i = 0; i < run_count; ++i) {
-    for (std::uint32_t at = runs[i].begin; at < runs[i].end; ++at) {
-      ids.values[count] = source.entries[at].id;
-      count += outlines_meet(source.entries[at].outline, runs[i].outline);
+  cell_outline overlaps[most_walked_entries + 1];
+  for (unsigned i = 0; i < cells.count; ++i) {
+    const cell_outline outline = cells.values[i].outline;
+    const cell_outline trusted = cells.values[i].is_unique ? ~cell_outline{0} : tenth_bits;
+    for (const cell_entry* entry = runs[i].begin; entry != runs[i].end; ++entry) {
+      const cell_outline overlap = overlap_of(*entry, outline);
+      ids.values[count] = entry->id;
+      overlaps[count] = overlap & trusted;
+      count += may_touch(overlap);
     }
+  }
+  if (sure != nullptr) {
+    unsigned sure_count = 0, kept = 0;
+    for (unsigned i = 0; i < count; ++i) {
+      sure->values[sure_count] = ids.values[kept] = ids.values[i];
+      sure_count += surely_touches(overlaps[i]);
+      kept = i + 1 - sure_count;
+    }
+    sure->count = sure_count;
+    count = kept;
   }
   for (unsigned i = count; i % tree_width != 0; ++i) ids.values[i] = ids.values[count - 1];
   ids.count = count;

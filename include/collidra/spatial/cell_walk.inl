@@ -3,8 +3,15 @@
 template <class T, class Query>
 COLLIDRA_INLINE bool walk_region(const cell_source<T>& source, const bounds<T>& box, Query& query) {
   if (source.slots == nullptr) return true;
-  nearby_ids nearby;
-  if (!list_nearby(source, box, nearby)) return walk_region(source.pyramid, box, query);
+  // A query that needs no corners can be called with the ids of triangles that touch its box.
+  constexpr bool takes_ids = std::is_invocable_v<Query&, const std::uint32_t*, unsigned>;
+  nearby_ids nearby, sure;
+  if (!list_nearby(source, box, nearby, takes_ids ? &sure : nullptr)) {
+    return walk_region(source.pyramid, box, query);
+  }
+  if constexpr (takes_ids) {
+    if (!query(sure.values, sure.count)) return false;
+  }
 
   for (unsigned first = 0; first < nearby.count; first += tree_width) {
     const std::uint32_t* const ids = nearby.values + first;

@@ -17,13 +17,16 @@ inline constexpr double cell_level_ratio = 4;
 inline constexpr unsigned most_walked_cells = 64;
 
 /// Positions within a cell are known to one of this many steps along each axis.
-inline constexpr std::uint64_t cell_steps = 8;
+inline constexpr std::uint64_t cell_steps = 256;
 
 struct cell_level {
   double steps_per_unit;
   bounds<double> low_corners;  ///< Of its triangles' bounds.
   dvec3 reach;                 ///< No triangle on it is longer along each axis.
   std::uint32_t number;
+  /// What a cell's key gains along y and along z. These suit cells that are scattered far and wide.
+  std::uint32_t y_stride = 0x0D1B54A3, z_stride = 0x08CB92BB;
+  bool has_unique_keys = false;
 };
 
 /// The levels that have triangles.
@@ -37,14 +40,13 @@ struct cell_slot {
   std::uint32_t key, begin;
 };
 
-/// Its outline rules out most of a cell's triangles before their corners are fetched.
-struct cell_entry {
-  std::uint32_t id, outline;
-};
+/// Where the bounds of a triangle, or a box, lie in a cell: six fields of ten bits.
+using cell_outline = std::uint64_t;
 
-/// A cell, and where a triangle or a box lies in it.
-struct cell_address {
-  std::uint32_t key, outline;
+/// Its outline settles most of a cell's triangles without their corners being fetched.
+struct cell_entry {
+  std::uint32_t id;
+  unsigned char outline[sizeof(cell_outline)];
 };
 
 inline constexpr std::uint32_t no_cell = 0xFFFFFFFF;
@@ -65,7 +67,7 @@ struct cell_source {
 inline namespace COLLIDRA_ISA {
 
 /// The step that holds coordinate 0. Half of all steps lie below it, so none is negative.
-inline constexpr double middle_step = 0x1p48;
+inline constexpr double middle_step = 0x1p50;
 
 /// Never falls as `coordinate` rises, so the steps of a range's ends enclose those of all between.
 COLLIDRA_INLINE std::uint64_t step_along(double coordinate, double steps_per_unit) {
@@ -87,35 +89,57 @@ COLLIDRA_INLINE grid_point cell_of(const grid_point& step) {
   return {step.x / cell_steps, step.y / cell_steps, step.z / cell_steps};
 }
 
-/// Distant cells of one level may share a key, and then share a run, which costs only time.
-COLLIDRA_INLINE std::uint32_t key_of(const grid_point& cell, std::uint32_t level) {
-  const auto mixed = static_cast<std::uint32_t>(cell.x + cell.y * 0x0D1B54A3 + cell.z * 0x08CB92BB);
-  return level << 28 | (mixed & 0x0FFFFFFF);
+inline constexpr std::uint32_t keys_per_level = 1U << 28;
+
+/// Unless a level `has_unique_keys`, distant cells may share a key and a run, which costs only
+/// time.
+COLLIDRA_INLINE std::uint32_t key_of(const grid_point& cell, const cell_level& level) {
+  const std::uint64_t mixed = cell.x + cell.y * level.y_stride + cell.z * level.z_stride;
+  return level.number * keys_per_level + static_cast<std::uint32_t>(mixed % keys_per_level);
 }
 
-/// Two steps, counted from the start of `cell` and held to 0..15, in two fields of five bits. The
-/// second is counted backward, so that one comparison serves both.
-COLLIDRA_INLINE std::uint32_t outline_along(std::uint64_t cell, std::uint64_t forward,
-                                            std::uint64_t backward) {
-  const auto within = [cell](std::uint64_t step) {
-    const auto offset = static_cast<std::int64_t>(step - cell * cell_steps);
-    return static_cast<std::uint32_t>(clamped<std::int64_t>(offset, 0, 15));
+/// Numbers the cells over `box` in rows and layers, if there are keys enough.
+inline void number_cells(cell_level& level, const bounds<double>& box) {
+  const grid_point lo = cell_of(step_at(box.lo, level)), hi = cell_of(step_at(box.hi, level));
+  const std::uint64_t x = hi.x - lo.x + 1, y = hi.y - lo.y + 1, z = hi.z - lo.z + 1;
+  if (x > keys_per_level / y / z) return;
+  level.y_stride = static_cast<std::uint32_t>(x);
+  level.z_stride = static_cast<std::uint32_t>(x * y);
+  level.has_unique_keys = true;
+}
+
+/// Two steps, counted from the start of `cell` and held within two cells, in two fields. The second
+/// is counted backward, so that one comparison serves both.
+COLLIDRA_INLINE cell_outline outline_along(std::uint64_t cell, std::uint64_t forward,
+                                           std::uint64_t backward) {
+  constexpr std::int64_t last = 2 * cell_steps - 1;
+  const auto within = [&](std::uint64_t step) {
+    return clamped(static_cast<std::int64_t>(step - cell * cell_steps), 0, last);
   };
-  return within(forward) << 5 | (15 - within(backward));
+  return static_cast<cell_outline>(within(forward) << 10 | (last - within(backward)));
 }
 
-COLLIDRA_INLINE std::uint32_t outline_in(const grid_point& cell, const grid_point& forward,
-                                         const grid_point& backward) {
+/// A triangle's is `outline_in(cell, lo, hi)`, and a box's `outline_in(cell, hi, lo)`.
+COLLIDRA_INLINE cell_outline outline_in(const grid_point& cell, const grid_point& forward,
+                                        const grid_point& backward) {
   return outline_along(cell.x, forward.x, backward.x) |
-         outline_along(cell.y, forward.y, backward.y) << 10 |
-         outline_along(cell.z, forward.z, backward.z) << 20;
+         outline_along(cell.y, forward.y, backward.y) << 20 |
+         outline_along(cell.z, forward.z, backward.z) << 40;
 }
 
-/// Whether a triangle's `outline_in(cell, lo, hi)` meets a box's `outline_in(cell, hi, lo)`: so it
-/// does if no field of the first is the greater, and so none borrows its fifth bit.
-COLLIDRA_INLINE bool outlines_meet(std::uint32_t triangle, std::uint32_t box) {
-  constexpr std::uint32_t fifth_bits = 0x21084210;
-  return (((box | fifth_bits) - triangle) & fifth_bits) == fifth_bits;
+inline constexpr cell_outline one_in_each_field = 0x4010040100401;
+inline constexpr cell_outline tenth_bits = one_in_each_field << 9;
+
+/// By how many steps a box passes each side of a triangle's bounds. A field that falls short
+/// borrows its tenth bit.
+COLLIDRA_INLINE cell_outline overlap_of(const cell_entry& triangle, cell_outline box) {
+  return (box | tenth_bits) - bit_cast<cell_outline>(triangle.outline);
+}
+
+COLLIDRA_INLINE bool may_touch(cell_outline overlap) { return (~overlap & tenth_bits) == 0; }
+/// Only if the outlines are of the same cell.
+COLLIDRA_INLINE bool surely_touches(cell_outline overlap) {
+  return may_touch(overlap - one_in_each_field);
 }
 
 /// Where the search for a key starts. Four cells in a row start side by side, to share cache lines.

@@ -28,6 +28,12 @@ struct fork_costs {
 COLLIDRA_NOINLINE inline fork_costs plan_forks(const binary_fork* forks, std::uint32_t number,
                                                fork_plan* plans) {
   const binary_fork& fork = forks[number];
+  // A node with no area still costs memory.
+  const float own_cost = greater(fork.area, 0x1p-100F);
+  if ((fork.sides[0] | fork.sides[1]) == 0) {
+    plans[number] = {{0, 1, 1, 1, 1, 1, 1, 1}};
+    return {{own_cost}};
+  }
   fork_costs sides[2] = {};
   for (int side = 0; side < 2; ++side) {
     if (fork.sides[side] != 0) sides[side] = plan_forks(forks, fork.sides[side], plans);
@@ -47,8 +53,7 @@ COLLIDRA_NOINLINE inline fork_costs plan_forks(const binary_fork* forks, std::ui
     plan.first_lanes[lanes - 1] = static_cast<std::uint8_t>(best_first);
   }
 
-  // A node with no area still costs memory.
-  costs.for_lanes[0] = costs.for_lanes[tree_width - 1] + greater(fork.area, 0x1p-100F);
+  costs.for_lanes[0] = costs.for_lanes[tree_width - 1] + own_cost;
   for (unsigned lanes = 2; lanes < tree_width; ++lanes) {
     if (costs.for_lanes[0] < costs.for_lanes[lanes - 1]) {
       costs.for_lanes[lanes - 1] = costs.for_lanes[0];
@@ -81,7 +86,8 @@ private:
   struct child {
     std::uint32_t begin, end, fork;
 
-    bool is_leaf() const { return end - begin <= tree_width; }
+    std::uint32_t count() const { return end - begin; }
+    bool is_leaf() const { return count() <= tree_width; }
   };
 
   /// Lists the children that fill up to `lanes` lanes with `part`; returns the end of the list.
@@ -96,6 +102,19 @@ private:
     return spread({fork.middle, part.end, fork.sides[1]}, lanes - first, out);
   }
 
+  /// Leaves first, and then the nodes with the fewest triangles. Those are the largest triangles,
+  /// and end an any-hit ray soonest.
+  static void sort_by_count(child* children, std::ptrdiff_t count) {
+    for (std::ptrdiff_t i = 1; i < count; ++i) {
+      const child moved = children[i];
+      std::ptrdiff_t at = i;
+      for (; at > 0 && children[at - 1].count() > greater(moved.count(), tree_width); --at) {
+        children[at] = children[at - 1];
+      }
+      children[at] = moved;
+    }
+  }
+
   tree_link take(std::size_t bytes, unsigned triangle_count) {
     const tree_link link = make_link(static_cast<std::size_t>(used_), triangle_count);
     used_ += bytes;
@@ -107,13 +126,9 @@ private:
     child children[tree_width];
     const auto count = spread(whole, tree_width, children) - children;
     tree_link links[tree_width] = {};
-    // Leaves first: high in the tree they hold the large triangles that end an any-hit ray soonest.
-    tree_link* next = links;
+    if (blocks_ != nullptr) sort_by_count(children, count);
     for (int i = 0; i < count; ++i) {
-      if (children[i].is_leaf()) *next++ = write_leaf(children[i]);
-    }
-    for (int i = 0; i < count; ++i) {
-      if (!children[i].is_leaf()) *next++ = write_node(children[i]);
+      links[i] = children[i].is_leaf() ? write_leaf(children[i]) : write_node(children[i]);
     }
     if (blocks_ == nullptr) return link;
     // Its padding too, so that a saved tree is always the same bytes.
@@ -123,7 +138,7 @@ private:
   }
 
   tree_link write_leaf(const child& leaf) {
-    const tree_link link = take(bytes_.leaf, leaf.end - leaf.begin);
+    const tree_link link = take(bytes_.leaf, leaf.count());
     if (blocks_ == nullptr) return link;
     for (unsigned lane = 0; lane < tree_width; ++lane) {
       block_at<leaf_ids>(blocks_, link).ids[lane] = ids_[lesser(leaf.begin + lane, leaf.end - 1)];

@@ -42,28 +42,28 @@ struct region {
 
 /// A point, or a box that reaches `reach` from it, moving along `origin + t * direction` from a `t`
 /// that is not negative. Slab tests, widened as in Ize, "Robust BVH ray traversal" (2013).
-template <class T>
+/// Its numbers are `Held` ready in every lane, or once each where many paths must share a cache.
+template <class T, class Held = lanes<T>>
 class path {
 public:
-  path() = default;
-
-  COLLIDRA_INLINE path(const vec3<T>& origin, const vec3<T>& direction, const vec3<T>& reach,
-                       T from)
-      : from_(from) {
+  COLLIDRA_INLINE void aim(const vec3<T>& origin, const vec3<T>& direction, const vec3<T>& reach,
+                           T from) {
+    from_ = held(from);
     using axes = baseline::pack<T, 4>;
     const axes start = axes::of(origin.x, origin.y, origin.z, 0),
                half = axes::of(reach.x, reach.y, reach.z, 0);
-    const axes rate = axes::all(1) / axes::of(direction.x, direction.y, direction.z, 1);
-    const axes is_backward = rate < axes::all(0);
+    // The sum turns -0 into 0, whose rate has the sign that the comparison gives it.
+    const axes step = axes::of(direction.x, direction.y, direction.z, 1) + axes::all(0);
+    const axes is_backward = step < axes::all(0);
     // Stepping past the reach means that a path which lies in a face of a box is strictly inside.
     // Zero times infinity then comes only of a box that it misses, where any answer will do.
     const axes pad = half + (magnitude(start) + half) * axes::all(2 * epsilon<T>) +
                      axes::all(smallest_normal<T> / epsilon<T>);
     const axes lead = select(is_backward, axes::all(0) - pad, pad);
-    (start + lead).store(leading_);
-    (start - lead).store(trailing_);
-    (rate * axes::all(static_cast<T>(1 - 2 * crossing_error))).store(entry_rate_);
-    (rate * axes::all(static_cast<T>(1 + 2 * crossing_error))).store(exit_rate_);
+    hold(start + lead, leading_);
+    hold(start - lead, trailing_);
+    hold(axes::all(static_cast<T>(1 - 2 * crossing_error)) / step, entry_rate_);
+    hold(axes::all(static_cast<T>(1 + 2 * crossing_error)) / step, exit_rate_);
     const unsigned backward = bits(is_backward);
     entry_side_[0] = (backward & 1) * side_bytes;
     entry_side_[1] = (backward >> 1 & 1) * side_bytes;
@@ -80,6 +80,21 @@ public:
 private:
   static constexpr std::size_t side_bytes = sizeof(boxes8<T>) / 2;
 
+  static COLLIDRA_INLINE Held held(T value) {
+    if constexpr (std::is_same_v<Held, T>)
+      return value;
+    else
+      return splat(value);
+  }
+
+  static COLLIDRA_INLINE void hold(const baseline::pack<T, 4>& values, Held (&to)[3]) {
+    T axes[4];
+    values.store(axes);
+    to[0] = held(axes[0]);
+    to[1] = held(axes[1]);
+    to[2] = held(axes[2]);
+  }
+
   static COLLIDRA_INLINE lanes<T> row(const boxes8<T>& boxes, std::size_t side, std::size_t axis) {
     return lanes<T>::load(
         reinterpret_cast<const T*>(reinterpret_cast<const unsigned char*>(&boxes) + side) +
@@ -95,7 +110,6 @@ private:
            splat(exit_rate_[axis]);
   }
 
-  T leading_[4], trailing_[4], entry_rate_[4], exit_rate_[4];
+  Held leading_[3], trailing_[3], entry_rate_[3], exit_rate_[3], from_;
   std::size_t entry_side_[3];  ///< The offset in bytes of the side that it meets first.
-  T from_;
 };

@@ -71,11 +71,7 @@ public:
     for (std::uint32_t id = 0; id < count; ++id) items_[id] = {0, id};
     if (count <= tree_width) return 0;
     // The points are quicker to measure than the triangles, and a loose grid only makes more ties.
-    bounds<scalar> box = no_bounds<scalar>;
-    for (std::size_t number = 0; number < mesh_.point_count(); ++number) {
-      const vec3<scalar> point = from_host(mesh_.point(number));
-      box = merged(box, {point, point});
-    }
+    const bounds<scalar> box = bounds_of_points(mesh_);
     sort(0, count, {box.lo * scalar(0.5), box.hi * scalar(0.5)});
     split(0, count, 0);
     return fork_count_;

@@ -36,7 +36,7 @@ inline void split_at(const build_item* items, const item_run& run, std::uint32_t
 }
 
 /// A run this short gets no more leaves than it must have, which keeps leaves about 90% full.
-inline constexpr std::uint32_t longest_packed_run = 48;
+inline constexpr std::uint32_t longest_packed_run = 24;
 
 /// Hands one side's odd items to the other, those nearest the split first. Returns the new middle.
 inline std::uint32_t save_a_leaf(build_item* items, const item_run& run, std::uint32_t middle,

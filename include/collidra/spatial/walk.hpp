@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "../geometry/bounds.hpp"
 #include "../geometry/line_triangle.hpp"

@@ -83,27 +83,37 @@ COLLIDRA_INLINE bool walk_any_order(const Source& source, Query& query) {
 }
 
 /// Visits at least every triangle whose bounds touch `box`, once. The query must cull by that box.
-/// Leaves wait while nodes are opened, so that they arrive from memory together. An index with a
-/// shorter way there overloads this for its own source.
+/// Nodes are opened a few at once, and leaves wait, so that they arrive from memory together. An
+/// index with a shorter way there overloads this for its own source.
 template <class Source, class T, class Query>
 COLLIDRA_INLINE bool walk_region(const Source& source, const bounds<T>& /*box*/, Query& query) {
   if (source.blocks == nullptr) return true;
-  constexpr unsigned most_waiting_leaves = 24;
-  tree_link nodes[walk_stack_size + 1], leaves[most_waiting_leaves + tree_width];
+  constexpr unsigned together = 4, most_waiting = 24, most_children = together * tree_width;
+  // Past `most_waiting` nodes, they are opened one at a time, which bounds their stack.
+  tree_link nodes[most_waiting + most_children + walk_stack_size];
+  tree_link leaves[most_waiting + most_children + 1];
   nodes[0] = root_link;
   for (unsigned node_count = 1; node_count != 0;) {
     unsigned leaf_count = 0;
     do {
-      const auto& parent = block_at<node<T>>(source.blocks, nodes[--node_count]);
-      boxes8<T> scratch;
-      lanes<T> keys;
-      for (unsigned open = query.cull(boxes_in(tag{}, source, parent, scratch), keys); open != 0;) {
-        const tree_link link = fetch_child(source.blocks, parent.links, take_lowest_bit(open));
-        nodes[node_count] = leaves[leaf_count] = link;
-        node_count += !is_leaf(link);
-        leaf_count += is_leaf(link);
+      tree_link children[most_children];
+      tree_link* end = children;
+      const unsigned last = node_count;
+      node_count -= last > most_waiting ? 1 : lesser(last, together);
+      for (unsigned i = node_count; i != last; ++i) {
+        const auto& parent = block_at<node<T>>(source.blocks, nodes[i]);
+        boxes8<T> scratch;
+        lanes<T> keys;
+        end = append_lanes(parent.links, query.cull(boxes_in(tag{}, source, parent, scratch), keys),
+                           end);
       }
-    } while (node_count != 0 && leaf_count < most_waiting_leaves);
+      for (const tree_link* child = children; child != end; ++child) {
+        prefetch_block(source.blocks, *child);
+        nodes[node_count] = leaves[leaf_count] = *child;
+        node_count += !is_leaf(*child);
+        leaf_count += is_leaf(*child);
+      }
+    } while (node_count != 0 && leaf_count < most_waiting);
     for (unsigned i = 0; i < leaf_count; ++i) {
       if (!visit_leaf(source, leaves[i], query)) return false;
     }
@@ -155,5 +165,61 @@ COLLIDRA_INLINE bool walk_nearest_first(const Source& source, Query& query) {
     prefetch_block(source.blocks, link_if(has_more, current.links[rest.take_nearest()]));
     *top = current;
     top += has_more;
+  }
+}
+
+/// A key's leading bits, which order as it does.
+template <class T>
+COLLIDRA_INLINE std::uint64_t rank_of_key(T key) {
+  return std::uint64_t{bit_cast<bits_t<T>>(key)} >> (8 * sizeof(T) - 32) << 32;
+}
+
+COLLIDRA_INLINE void put_in_order(std::uint64_t& low, std::uint64_t& high) {
+  const std::uint64_t least = lesser(low, high);
+  high ^= low ^ least;
+  low = least;
+}
+
+/// As `walk_nearest_first`, and quicker where few children of a node are open, as along a path.
+/// Children wait on a stack, each as its key above its link, with each node's nearest on top.
+template <class Source, class Query>
+COLLIDRA_INLINE bool walk_along(const Source& source, Query& query) {
+  using scalar = typename Source::scalar_type;
+  if (source.blocks == nullptr) return true;
+  std::uint64_t stack[walk_stack_size];
+  std::uint64_t* top = stack;
+  for (tree_link link = root_link;;) {
+    if (!is_leaf(link)) {
+      const auto& parent = block_at<node<scalar>>(source.blocks, link);
+      boxes8<scalar> scratch;
+      lanes<scalar> keys;
+      unsigned open = query.cull(boxes_in(tag{}, source, parent, scratch), keys);
+      if (open != 0) {
+        unsigned lane = take_lowest_bit(open);
+        link = fetch_child(source.blocks, parent.links, lane);
+        if (open == 0) continue;
+        scalar key_of[tree_width];
+        keys.store(key_of);
+        std::uint64_t nearest = rank_of_key(key_of[lane]) | link;
+        std::uint64_t* const siblings = top;
+        do {
+          lane = take_lowest_bit(open);
+          std::uint64_t child =
+              rank_of_key(key_of[lane]) | fetch_child(source.blocks, parent.links, lane);
+          put_in_order(nearest, child);
+          for (std::uint64_t* slot = siblings; slot != top; ++slot) put_in_order(child, *slot);
+          *top++ = child;
+        } while (open != 0);
+        link = static_cast<tree_link>(nearest);
+        continue;
+      }
+    } else if (!visit_leaf(source, link, query)) {
+      return false;
+    }
+    const std::uint64_t farthest = rank_of_key(query.limit()) | ~tree_link{0};
+    do {
+      if (top == stack) return true;
+    } while (*--top > farthest);
+    link = static_cast<tree_link>(*top);
   }
 }

@@ -1,12 +1,16 @@
 // Many walks at once.
 #pragma once
 
+#include <cstdint>
+#include <utility>
+
 #include "walk.hpp"
 
 namespace collidra::detail {
 
 /// Enough to hide a wait for memory, and few enough for the first cache.
 inline constexpr unsigned walks_together = 32;
+inline constexpr std::uint32_t all_walks = ~std::uint32_t{0} >> (32 - walks_together);
 
 }  // namespace collidra::detail
 

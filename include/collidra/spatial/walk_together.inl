@@ -6,93 +6,102 @@ class joint_walk {
   using scalar = typename Source::scalar_type;
 
 public:
-  COLLIDRA_INLINE joint_walk(const Source& source, Query* queries, unsigned count)
-      : source_(source) {
-    for (unsigned i = 0; i < count && source.blocks != nullptr; ++i) {
-      walkers_[i].link = root_link;
-      walkers_[i].height = 0;
-      walkers_[i].query = &queries[i];
-      at_node_.add_if(true, walkers_[i]);
-    }
+  COLLIDRA_INLINE explicit joint_walk(const Source& source) : source_(source) {}
+
+  COLLIDRA_INLINE Query& query(unsigned slot) { return walkers_[slot].query; }
+
+  /// Starts the query in a slot that is not walking.
+  COLLIDRA_INLINE void start(unsigned slot) {
+    walkers_[slot].link = root_link;
+    walkers_[slot].height = 0;
+    at_node_[waiting_.at_node++] = &walkers_[slot];
   }
 
-  /// Returns a bit for each query that outgrew its short stack, and must be walked again alone.
-  COLLIDRA_INLINE std::uint32_t run() {
-    while (at_node_.count + at_leaf_.count + choosing_.count != 0) {
-      for (unsigned i = 0, count = at_node_.restart(); i < count; ++i)
-        open_node(*at_node_.members[i]);
-      for (unsigned i = 0, count = at_leaf_.restart(); i < count; ++i)
-        open_leaf(*at_leaf_.members[i]);
-      for (unsigned i = 0, count = choosing_.restart(); i < count; ++i)
-        choose(*choosing_.members[i]);
+  /// Goes on until at most `most_left` are still walking, and returns a bit for each of those.
+  COLLIDRA_INLINE std::uint32_t run(unsigned most_left) {
+    counts now = waiting_;
+    const Source source = source_;
+    while (now.at_node + now.at_leaf + now.choosing > most_left) {
+      // Lists are rewritten as they are read, which never overtakes the reading.
+      const unsigned at_node = std::exchange(now.at_node, 0);
+      for (unsigned i = 0; i < at_node; ++i) open_node(source, *at_node_[i], now);
+      for (unsigned i = 0; i < now.at_leaf; ++i) open_leaf(source, *at_leaf_[i], now);
+      now.at_leaf = 0;
+      const unsigned choosing = std::exchange(now.choosing, 0);
+      for (unsigned i = 0; i < choosing; ++i) choose(source, *choosing_[i], now);
     }
-    return unfinished_;
+    waiting_ = now;
+    std::uint32_t walking = 0;
+    for (unsigned i = 0; i < now.at_node; ++i) walking |= bit_of(*at_node_[i]);
+    for (unsigned i = 0; i < now.at_leaf; ++i) walking |= bit_of(*at_leaf_[i]);
+    for (unsigned i = 0; i < now.choosing; ++i) walking |= bit_of(*choosing_[i]);
+    return walking;
   }
+
+  /// A bit for each query that outgrew its short stack, and must be walked again alone.
+  COLLIDRA_INLINE std::uint32_t take_unfinished() { return std::exchange(unfinished_, 0); }
 
 private:
   static constexpr unsigned stack_size = 10;
 
   struct walker {
-    lane_queue<scalar> children[stack_size];
-    tree_link parents[stack_size];
+    Query query;
     tree_link link;
     unsigned height;
-    Query* query;
+    tree_link parents[stack_size];
+    lane_queue<scalar> children[stack_size];
   };
 
-  struct list {
-    walker* members[walks_together + 1];
-    unsigned count = 0;
-
-    COLLIDRA_INLINE void add_if(bool is_member, walker& one) {
-      members[count] = &one;
-      count += is_member;
-    }
-
-    /// Returns the old count. The old members can still be read, in order, while new ones come in.
-    COLLIDRA_INLINE unsigned restart() {
-      const unsigned old_count = count;
-      count = 0;
-      return old_count;
-    }
+  struct counts {
+    unsigned at_node = 0, at_leaf = 0, choosing = 0;
   };
 
-  COLLIDRA_INLINE void open_node(walker& one) {
+  static COLLIDRA_INLINE void add_if(bool is_member, walker& one, walker** list, unsigned& count) {
+    list[count] = &one;
+    count += is_member;
+  }
+
+  COLLIDRA_INLINE std::uint32_t bit_of(const walker& one) const { return 1U << (&one - walkers_); }
+
+  COLLIDRA_INLINE void open_node(const Source& source, walker& one, counts& now) {
     if (COLLIDRA_UNLIKELY(one.height == stack_size)) {
-      unfinished_ |= 1U << (&one - walkers_);
+      unfinished_ |= bit_of(one);
       return;
     }
-    const auto& parent = block_at<node<scalar>>(source_.blocks, one.link);
+    const auto& parent = block_at<node<scalar>>(source.blocks, one.link);
     boxes8<scalar> scratch;
     lanes<scalar> keys;
-    const unsigned open = one.query->cull(boxes_in(tag{}, source_, parent, scratch), keys);
+    const unsigned open = one.query.cull(boxes_in(tag{}, source, parent, scratch), keys);
     const unsigned height = one.height;
     one.children[height] = lane_queue<scalar>(keys, open);
     one.parents[height] = one.link;
     one.height = height + (open != 0);
-    choosing_.add_if(one.height != 0, one);
+    add_if(one.height != 0, one, choosing_, now.choosing);
   }
 
-  COLLIDRA_INLINE void open_leaf(walker& one) {
-    if (visit_leaf(source_, one.link, *one.query)) choosing_.add_if(one.height != 0, one);
+  COLLIDRA_INLINE void open_leaf(const Source& source, walker& one, counts& now) {
+    if (visit_leaf(source, one.link, one.query))
+      add_if(one.height != 0, one, choosing_, now.choosing);
   }
 
-  COLLIDRA_INLINE void choose(walker& one) {
+  COLLIDRA_INLINE void choose(const Source& source, walker& one, counts& now) {
     const unsigned top = one.height - 1;
-    const unsigned open = one.children[top].within(one.query->limit());
-    const auto& parent = block_at<node<scalar>>(source_.blocks, one.parents[top]);
+    const unsigned open = one.children[top].within(one.query.limit());
+    const auto& parent = block_at<node<scalar>>(source.blocks, one.parents[top]);
     const tree_link link = link_if(open != 0, parent.links[one.children[top].take_nearest()]);
     const unsigned height = top + ((open & (open - 1)) != 0);
-    prefetch_block(source_.blocks, link);
+    prefetch_block(source.blocks, link);
     one.link = link;
     one.height = height;
-    at_node_.add_if(!is_leaf(link), one);
-    at_leaf_.add_if(leaf_size(link) - 1 < tree_width, one);
-    choosing_.add_if(link_if(link == no_link, height) != 0, one);
+    add_if(!is_leaf(link), one, at_node_, now.at_node);
+    add_if(leaf_size(link) - 1 < tree_width, one, at_leaf_, now.at_leaf);
+    add_if(link_if(link == no_link, height) != 0, one, choosing_, now.choosing);
   }
 
   const Source& source_;
   walker walkers_[walks_together];
-  list at_node_, at_leaf_, choosing_;
+  walker *at_node_[walks_together + 1], *at_leaf_[walks_together + 1],
+      *choosing_[walks_together + 1];
+  counts waiting_;
   std::uint32_t unfinished_ = 0;
 };

@@ -1,0 +1,59 @@
+// How far eight triangles are from a point, at least and at most, in their own scalar type. A guess
+// at the nearest point gives both: the triangle is no farther than that point, and no nearer than
+// its corners are in that direction. So a poor guess costs time, and never an answer.
+
+template <class T>
+COLLIDRA_INLINE lanes<T> clamped_to_unit(const lanes<T>& value) {
+  return lesser(greater(value, splat<T>(0)), splat<T>(1));
+}
+
+/// A point of each triangle, and but for rounding the nearest to the origin.
+template <class T>
+COLLIDRA_INLINE vec8<T> guess_nearest(const corners8<T>& t) {
+  const vec8<T> first = t.b - t.a, second = t.c - t.a;
+  const lanes<T> zero = splat<T>(0), one = splat<T>(1);
+  const lanes<T> first_squared = dot(first, first), second_squared = dot(second, second);
+  const lanes<T> both = dot(first, second), p = dot(t.a, first), q = dot(t.a, second);
+
+  // The best point along each edge, and the squared distance there, less that of the first corner.
+  const lanes<T> third_squared = (first_squared - both) + (second_squared - both);
+  const lanes<T> r = (q - p) - (first_squared - both);
+  const lanes<T> on_first = clamped_to_unit(-p / first_squared);
+  const lanes<T> on_second = clamped_to_unit(-q / second_squared);
+  const lanes<T> on_third = clamped_to_unit(-r / third_squared);
+  const lanes<T> at_first = on_first * (on_first * first_squared + (p + p));
+  const lanes<T> at_second = on_second * (on_second * second_squared + (q + q));
+  const lanes<T> at_third =
+      on_third * (on_third * third_squared + (r + r)) + (first_squared + p + p);
+  const lanes<T> is_first = at_first < at_second, is_third = at_third < lesser(at_first, at_second);
+  const lanes<T> edge_u = select(is_third, one - on_third, select(is_first, on_first, zero));
+  const lanes<T> edge_v = select(is_third, on_third, select(is_first, zero, on_second));
+
+  const lanes<T> rate = one / (first_squared * second_squared - both * both);
+  const lanes<T> u = (both * q - second_squared * p) * rate;
+  const lanes<T> v = (both * p - first_squared * q) * rate;
+  const lanes<T> is_inside = (lesser(u, v) >= zero) & (u + v <= one);
+  return t.a + first * select(is_inside, u, edge_u) + second * select(is_inside, v, edge_v);
+}
+
+/// Squared, with the least negative where it says nothing. Either may be NaN.
+template <class T>
+struct distance_range {
+  lanes<T> least, most;
+};
+
+template <class T>
+COLLIDRA_INLINE distance_range<T> distances_from(const vec8<T>& point,
+                                                 const triangles8<T>& triangles) {
+  const corners8<T> t = seen_from(point, triangles);
+  const vec8<T> guess = guess_nearest(t);
+  const lanes<T> tiny = splat(4 * smallest_normal<T>);
+  const lanes<T> distance = square_root(dot(guess, guess) + tiny);
+  // Wide enough that `most` is also above the key of any box around that triangle.
+  const lanes<T> slack =
+      greatest(largest_magnitude(t.a), largest_magnitude(t.b), largest_magnitude(t.c)) *
+      splat(8 * cull_rounding<T>);
+  const lanes<T> low = lowest_along(guess * (splat<T>(1) / distance), t) - slack;
+  const lanes<T> high = distance + slack;
+  return {low * magnitude(low), high * high};
+}

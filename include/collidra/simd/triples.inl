@@ -1,0 +1,39 @@
+// One vector in a quad, as (x, y, z, 0): for work on a single triangle that a query waits for.
+
+template <class T>
+COLLIDRA_INLINE quad triple(const vec3<T>& v) {
+  return quad::of(double{v.x}, double{v.y}, double{v.z}, 0.0);
+}
+
+COLLIDRA_INLINE dvec3 vector_in(const quad& v) {
+  return {slot_of(v, 0), slot_of(v, 1), slot_of(v, 2)};
+}
+
+template <unsigned A, unsigned B, unsigned C, unsigned D, class Quad>
+COLLIDRA_INLINE quad shuffled(const Quad& v) {
+  return quad::of(slot_of(v, A), slot_of(v, B), slot_of(v, C), slot_of(v, D));
+}
+
+COLLIDRA_INLINE quad column_of(const double (&rows)[4][4], int slot) {
+  return quad::of(rows[0][slot], rows[1][slot], rows[2][slot], rows[3][slot]);
+}
+
+/// The sum of each one's slots, taken in pairs.
+template <class Quad>
+COLLIDRA_INLINE quad sums(const Quad& a, const Quad& b, const Quad& c, const Quad& d) {
+  double rows[4][4];
+  a.store(rows[0]);
+  b.store(rows[1]);
+  c.store(rows[2]);
+  d.store(rows[3]);
+  return (column_of(rows, 0) + column_of(rows, 1)) + (column_of(rows, 2) + column_of(rows, 3));
+}
+
+template <unsigned Slot>
+COLLIDRA_INLINE quad spread(const quad& v) {
+  return shuffled<Slot, Slot, Slot, Slot>(v);
+}
+
+COLLIDRA_INLINE quad cross(const quad& a, const quad& b) {
+  return shuffled<1, 2, 0, 3>(a * shuffled<1, 2, 0, 3>(b) - shuffled<1, 2, 0, 3>(a) * b);
+}
