@@ -83,7 +83,7 @@ void weigh(const model& level, const char* name, double density) {
     }
   }
   std::printf("Weighing the %s at %g kg/m3\n", name, density);
-  const auto solid = collidra::mass_of_solid(prop.view(), density);
+  const auto solid = collidra::mass_of_solid(prop.mesh(), density);
   if (!solid) {
     std::printf("  refused: %s\n", solid.error().message());
     return;

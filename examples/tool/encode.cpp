@@ -73,7 +73,7 @@ encoded as_collider(const model& source, const edits& made, notes& report) {
     report.push_back("joined objects at " + counted(joined, "point"));
   }
   note_cleaning(cleaned->report, report);
-  const auto mesh = cleaned->mesh.view();
+  const auto mesh = cleaned->mesh();
   // Points alone are a valid collider, but a mesh must not turn into one by losing its triangles.
   if (mesh.triangle_count() == 0 && source.mesh().triangle_count() != 0) {
     return collidra::error(collidra::errc::no_triangles, {}, "no triangle is left; ",

@@ -205,7 +205,7 @@ collidra::result<image> render(const collidra::mesh_view<point>& mesh,
   show_progress("indexing");
   const auto scaled = unit_copy(mesh);
   if (!scaled) return scaled.error();
-  const auto tree = collidra::build_bvh(scaled->view());
+  const auto tree = collidra::build_bvh(scaled->mesh());
   if (!tree) return tree.error();
 
   const painter artist(*tree, colors, options);

@@ -36,13 +36,6 @@ inline constexpr std::size_t default_file_size_limit = (std::size_t{1} << 31) - 
 template <class Vec, class Alloc = default_allocator<>>
 struct loaded_collider : owned_mesh<Vec, Alloc> {
   sha256_digest digest;  ///< Of the very bytes that were decoded.
-
-  COLLIDRA_INLINE loaded_collider(owned_mesh<Vec, Alloc>&& decoded, const sha256_digest& of_bytes)
-      : owned_mesh<Vec, Alloc>(std::move(decoded)), digest(of_bytes) {}
-
-  /// Good until either array changes its size or is destroyed.
-  COLLIDRA_INLINE mesh_view<vector_t<Vec>> mesh() const& { return this->view(); }
-  void mesh() const&& = delete;
 };
 
 namespace detail {
@@ -87,12 +80,12 @@ inline result<sha256_digest> save_file(file_path path, const void* data, std::si
 /// saves that hold the same digest, one succeeds. The file keeps its permissions.
 inline result<sha256_digest> save_file(file_path path, const void* data, std::size_t size,
                                        const expected_digest& expected) {
-  if (!expected.parsed()) {
+  const result<sha256_digest>& digest = detail::private_access::parts_of(expected);
+  if (!digest) {
     return detail::fail(errc::invalid_argument, detail::nowhere,
-                        "the digest to replace by is unreadable at ",
-                        expected.parsed().error().message());
+                        "the digest to replace by is unreadable at ", digest.error().message());
   }
-  return detail::guarded_save<detail::native_destination>(path, data, size, &*expected.parsed());
+  return detail::guarded_save<detail::native_destination>(path, data, size, &*digest);
 }
 
 /// Reads, validates and decodes a .b3collider file.
@@ -103,7 +96,7 @@ result<loaded_collider<Vec, Alloc>> load_collider(file_path path,
   if (!bytes) return bytes.error();
   auto mesh = decode_collider<Vec>(bytes->data(), bytes->size(), allocator);
   if (!mesh) return mesh.error();
-  return loaded_collider<Vec, Alloc>(std::move(*mesh), sha256(bytes->data(), bytes->size()));
+  return loaded_collider<Vec, Alloc>{std::move(*mesh), sha256(bytes->data(), bytes->size())};
 }
 
 /// Validates a `mesh_view`, or a bank as a `collider_view`, and creates a .b3collider file as

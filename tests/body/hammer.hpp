@@ -12,6 +12,8 @@
 #include "../support/allocators.hpp"
 #include "../support/catch.hpp"
 
+#define COLLIDRA_RULE(name) TEMPLATE_TEST_CASE(name, "[body]", float, double)
+
 namespace body_support {
 
 using namespace collidra;

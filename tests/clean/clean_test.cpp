@@ -24,7 +24,8 @@ outcome cleaned(const mesh& given, const clean_options& options) {
   support::arena memory;
   const auto out = clean_mesh(given.view(), options, support::arena_allocator<>(memory));
   REQUIRE(out);
-  const auto& [points, triangles] = out->mesh;
+  const auto& points = out->points;
+  const auto& triangles = out->triangles;
   return {{{points.begin(), points.end()}, {triangles.begin(), triangles.end()}},
           {out->source_triangles.begin(), out->source_triangles.end()},
           out->report};
@@ -198,6 +199,12 @@ TEST_CASE("clean: solids that touch or overlap are no cavities") {
   peaks.points[4].z = 1;
   const mesh beam = stretched(cube(1), {4, 0.02, 0.02}, {-2, -0.01, 3});
   CHECK(restores(joined({peaks, beam})).cavities == 0);
+
+  // The pit's tip goes through the slab, between its edges.
+  mesh bowl = diamond;
+  bowl.points[4].z = -1;
+  const mesh slab = stretched(cube(1), {2, 2, 0.03}, {-0.5, -1.5, -0.98});
+  CHECK(restores(joined({bowl, slab})).cavities == 0);
 }
 
 TEST_CASE("clean: many shells, side by side and one in another") {

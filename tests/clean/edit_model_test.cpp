@@ -33,7 +33,7 @@ test_model halves(support::arena& memory) {
            data.texture_triangles.push_back(id < 6 ? detail::untextured : corners);
   }
   REQUIRE(fits);
-  return {model_format::ase, std::move(data)};
+  return detail::private_access::make<test_model>(model_format::ase, std::move(data));
 }
 
 double volume_of(const test_model& solid) {

@@ -19,7 +19,7 @@ TEST_CASE("a copied mesh is free of its source, and its view survives a move") {
   REQUIRE(copy);
   points[1][1] = 0;
   indices[0] = 0;
-  const auto view = copy->view();
+  const auto view = copy->mesh();
   const auto moved = *std::move(copy);
   CHECK(&view.point(0) == moved.points.data());
   CHECK(view.point(1) == std::array<float, 3>{4, 5, 6});

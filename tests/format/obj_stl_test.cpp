@@ -169,7 +169,8 @@ TEST_CASE("OBJ and STL give back random meshes under any name") {
     for (int i = 0; i < round; ++i) name += static_cast<char>(random.below(256));
     if (round == 0) name = "a b\nf 1#\xE2\x80\xA8\xC3\xA9\\";
     REQUIRE(data.parts.push_back({name, 0, 9, 0, 9}));
-    const model<vec3<float>> source(model_format::obj, std::move(data));
+    const auto source =
+        detail::private_access::make<model<vec3<float>>>(model_format::obj, std::move(data));
     for (const auto& text : {text_of(encode_obj(source)), text_of(encode_stl(source, as_text))}) {
       const auto back = read_valid(text);
       CHECK(coordinates(back.mesh()) == coordinates(source.mesh()));

@@ -1,3 +1,5 @@
+#include <collidra/solid/mass_of.hpp>
+
 #include <array>
 
 #include "../support/failing_allocations.hpp"
@@ -115,6 +117,8 @@ TEMPLATE_TEST_CASE("a paraboloid keeps every point and merges its quads", "", fl
   CHECK(hull.points().size() == 81);
   CHECK(hull.planes().size() == 69);
   CHECK(volume_of(hull) == 1344);
+  const auto center = collidra::mass_of(hull, 1)->center;
+  CHECK(length(dvec3{center.x, center.y, center.z} - dvec3{0, 0, 245.0 / 12}) < 1e-6);
   CHECK((hull.distance_outside() == 0 && hull.volume_kept() == 1));
 }
 

@@ -96,7 +96,7 @@ void check_closed(const convex_hull<Vec>& hull) {
 /// Each edge has its ends on both facets and turns outward, and three or more meet at each point.
 template <class Vec>
 void check_edges(const convex_hull<Vec>& hull) {
-  const auto& parts = detail::hull_access::parts(hull);
+  const auto& parts = detail::private_access::parts_of(hull);
   const double slack = 1e-6 * length(parts.bounds.hi - parts.bounds.lo);
   std::vector<int> degrees(hull.points().size());
   int faults = 0;

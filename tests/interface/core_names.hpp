@@ -109,7 +109,7 @@ inline void meshes(const std::vector<vec>& points, const std::vector<uint16_t>& 
   are<owned_mesh<vec>>(owned_mesh<vec, heap>(heap()), *copy_mesh(mesh), *copy_mesh(mesh, heap()));
   are<buffer<vec>>(owned.points);
   are<buffer<triangle_indices>>(owned.triangles);
-  are<view>(owned.view());
+  are<view>(owned.mesh());
   static_assert(all_are<float, view::scalar_type, owned_mesh<vec>::scalar_type>);
 }
 

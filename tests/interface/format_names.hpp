@@ -60,7 +60,8 @@ static_assert(has_members(&clean_report::welded_points, &clean_report::unused_po
 inline void cleaning(const view& mesh, const model_type& scene) {
   const result<cleaned_mesh<vec, heap>> one = clean_mesh(mesh, no_steps, heap());
   const result<cleaned_model<vec, heap>> all = clean_model(scene, no_steps, heap());
-  are<owned_mesh<vec>>(one->mesh, clean_mesh(mesh, no_steps)->mesh);
+  const owned_mesh<vec>& owned = *one;
+  are<view>(owned.mesh(), clean_mesh(mesh, no_steps)->mesh());
   are<model_type>(all->model, clean_model(scene, no_steps)->model);
   are<buffer<uint32_t>>(one->source_triangles, all->source_triangles);
   are<clean_report>(one->report, all->report);
@@ -118,7 +119,7 @@ inline void files(file_path path, const expected_digest& old, const view& mesh,
   are<result<loaded_collider<vec3<float>>>>(load_collider(path));
   const result<loaded_collider<vec, heap>> loaded = load_collider<vec>(path, heap());
   const owned_mesh<vec>& owned = *loaded;
-  are<view>(loaded->mesh(), owned.view());
+  are<view>(loaded->mesh(), owned.mesh());
   are<sha256_digest>(loaded->digest);
 }
 

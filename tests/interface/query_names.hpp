@@ -74,6 +74,8 @@ inline void indexes(const view& mesh, tree_type& tree, const hash_type& hash, co
   const result<bvh_view<vec>> stored = view_bvh(file.data(), file.size(), mesh, digest);
 
   const an_affine moved = to_affine(a_pose{}, {1, 1, 1});
+  are<an_affine>(to_affine(a_pose{}));
+  static_assert(max_indexed_triangles >= 1U << 27);
   are<result<placed_index<tree_type>>>(place(tree, moved), place(tree, a_pose{}),
                                        place(tree, a_pose{}, {1, 1, 1}));
   are_indexes(tree, hash, *stored, *place(hash, moved), *place(*stored, moved));

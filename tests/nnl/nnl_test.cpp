@@ -246,7 +246,7 @@ TEST_CASE("An NNL file reads as parts named after their flags, which convert aga
   const std::string file = bytes_of(*build_nnl(mesh.view(), mixed_flags, {5, false}));
   detail::model_data<point, default_allocator<>> data{default_allocator<>()};
   REQUIRE(detail::read_nnl_model(file, data));
-  const model<point> back(model_format::nnl, std::move(data));
+  const auto back = detail::private_access::make<model<point>>(model_format::nnl, std::move(data));
   REQUIRE(back.parts().size() == 5);
   CHECK(back.mesh().point_count() == 90);
   const auto named = [](const model_part& part) { return *parse_nnl_flags(part.name); };

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "config.hpp"
+#include "private_access.hpp"
 #include "span.hpp"
 #include "vector_traits.hpp"
 
@@ -53,20 +54,6 @@ public:
 
   mesh_view() = default;
 
-  template <class Index>
-  COLLIDRA_INLINE mesh_view(const Vec* points, std::size_t point_count, std::size_t stride,
-                            const Index* indices, std::size_t count)
-      : points_(static_cast<const unsigned char*>(static_cast<const void*>(points))),
-        indices_(static_cast<const unsigned char*>(static_cast<const void*>(indices))),
-        point_count_(point_count),
-        stride_(stride),
-        index_count_(std::is_integral_v<Index> ? count : 3 * count),
-        has_short_indices_(detail::index_bytes<Index>() == 2) {
-    static_assert(detail::is_index_v<Index>,
-                  "indices must be 16- or 32-bit integers, flat or in triples");
-    COLLIDRA_ASSERT(stride % alignof(Vec) == 0);
-  }
-
   std::size_t point_count() const { return point_count_; }
   std::size_t triangle_count() const { return index_count_ / 3; }
   /// Three times `triangle_count()`, unless a flat list ends within a triangle.
@@ -83,6 +70,22 @@ public:
   }
 
 private:
+  friend detail::private_access;
+
+  template <class Index>
+  COLLIDRA_INLINE mesh_view(const Vec* points, std::size_t point_count, std::size_t stride,
+                            const Index* indices, std::size_t count)
+      : points_(static_cast<const unsigned char*>(static_cast<const void*>(points))),
+        indices_(static_cast<const unsigned char*>(static_cast<const void*>(indices))),
+        point_count_(point_count),
+        stride_(stride),
+        index_count_(std::is_integral_v<Index> ? count : 3 * count),
+        has_short_indices_(detail::index_bytes<Index>() == 2) {
+    static_assert(detail::is_index_v<Index>,
+                  "indices must be 16- or 32-bit integers, flat or in triples");
+    COLLIDRA_ASSERT(stride % alignof(Vec) == 0);
+  }
+
   template <class Integer>
   COLLIDRA_INLINE triangle_indices read_triple(std::size_t id) const {
     Integer triple[3];
@@ -105,14 +108,14 @@ inline namespace COLLIDRA_ISA {
 template <class Vec, class Index>
 mesh_view<Vec> view_mesh(const Vec* points, std::size_t point_count, std::size_t stride,
                          const Index* indices, std::size_t count) {
-  return {points, point_count, stride, indices, count};
+  return detail::private_access::make<mesh_view<Vec>>(points, point_count, stride, indices, count);
 }
 
 /// The same, with the indices as a contiguous range. A temporary container is refused.
 template <class Vec, class Indices, std::enable_if_t<detail::outlives_call<Indices>, int> = 0>
 mesh_view<Vec> view_mesh(const Vec* points, std::size_t point_count, std::size_t stride,
                          Indices&& indices) {
-  return {points, point_count, stride, std::data(indices), std::size(indices)};
+  return view_mesh(points, point_count, stride, std::data(indices), std::size(indices));
 }
 
 /// Views two contiguous ranges. A temporary container is refused, as the view would dangle.
@@ -120,8 +123,8 @@ template <
     class Points, class Indices,
     std::enable_if_t<detail::outlives_call<Points> && detail::outlives_call<Indices>, int> = 0>
 mesh_view<detail::range_value_t<Points>> view_mesh(Points&& points, Indices&& indices) {
-  return {std::data(points), std::size(points), sizeof(detail::range_value_t<Points>),
-          std::data(indices), std::size(indices)};
+  return view_mesh(std::data(points), std::size(points), sizeof(detail::range_value_t<Points>),
+                   std::data(indices), std::size(indices));
 }
 
 }  // namespace COLLIDRA_ISA

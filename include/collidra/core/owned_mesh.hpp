@@ -23,8 +23,8 @@ struct owned_mesh {
       : points(allocator), triangles(allocator) {}
 
   /// Good until either array changes its size or is destroyed. Moving the mesh keeps it good.
-  COLLIDRA_INLINE mesh_view<vector_t<Vec>> view() const& { return view_mesh(points, triangles); }
-  void view() const&& = delete;
+  COLLIDRA_INLINE mesh_view<vector_t<Vec>> mesh() const& { return view_mesh(points, triangles); }
+  void mesh() const&& = delete;
 };
 
 inline namespace COLLIDRA_ISA {

@@ -5,21 +5,24 @@
 #include <type_traits>
 
 #include "config.hpp"
+#include "private_access.hpp"
 
 namespace collidra {
 
 /// A piece of work that any thread may call with a number. It neither throws nor allocates.
 class parallel_task {
 public:
+  COLLIDRA_INLINE void operator()(std::uint32_t number) const { call_(work_, number); }
+
+private:
+  friend detail::private_access;
+
   template <class Work, std::enable_if_t<!std::is_same_v<Work, parallel_task>, int> = 0>
   COLLIDRA_INLINE explicit parallel_task(const Work& work)
       : work_(&work), call_([](const void* erased, std::uint32_t number) {
           (*static_cast<const Work*>(erased))(number);
         }) {}
 
-  COLLIDRA_INLINE void operator()(std::uint32_t number) const { call_(work_, number); }
-
-private:
   const void* work_;
   void (*call_)(const void* work, std::uint32_t number);
 };
@@ -37,9 +40,9 @@ public:
                                  std::is_invocable_v<Runner&, std::uint32_t, parallel_task>,
                              int> = 0>
   COLLIDRA_INLINE parallel_for(Runner& runner)
-      : runner_(&runner), call_([](const void* erased, std::uint32_t count, parallel_task task) {
-          (*static_cast<Runner*>(const_cast<void*>(erased)))(count, task);
-        }) {
+      : parts_{&runner, [](const void* erased, std::uint32_t count, parallel_task task) {
+                 (*static_cast<Runner*>(const_cast<void*>(erased)))(count, task);
+               }} {
     static_assert(std::is_object_v<Runner>, "wrap a plain function in a lambda");
   }
 
@@ -47,28 +50,35 @@ public:
   template <class Runner, std::enable_if_t<!std::is_same_v<Runner, parallel_for>, int> = 0>
   parallel_for(const Runner&& runner) = delete;
 
-  COLLIDRA_INLINE explicit operator bool() const { return call_ != nullptr; }
-
-  template <class Work>
-  COLLIDRA_INLINE void operator()(std::uint32_t count, const Work& work) const {
-    const parallel_task task(work);
-    if (call_ != nullptr && count > 1) return call_(runner_, count, task);
-    for (std::uint32_t number = 0; number < count; ++number) task(number);
-  }
+  /// Whether it has a runner.
+  COLLIDRA_INLINE explicit operator bool() const { return parts_.call != nullptr; }
 
 private:
-  const void* runner_ = nullptr;
-  void (*call_)(const void* runner, std::uint32_t count, parallel_task task) = nullptr;
+  friend detail::private_access;
+
+  struct {
+    const void* runner;
+    void (*call)(const void* runner, std::uint32_t count, parallel_task task);
+  } parts_ = {};
 };
 
 namespace detail {
 inline namespace COLLIDRA_ISA {
 
+/// Calls `work(number)` for each number below `count`.
+template <class Work>
+COLLIDRA_INLINE void share_out(const parallel_for& threads, std::uint32_t count, const Work& work) {
+  const auto task = private_access::make<parallel_task>(work);
+  const auto& [runner, call] = private_access::parts_of(threads);
+  if (call != nullptr && count > 1) return call(runner, count, task);
+  for (std::uint32_t number = 0; number < count; ++number) task(number);
+}
+
 /// Calls `work(first, last)` for stretches that together cover 0 to `count`.
 template <class Work>
 void in_stretches(const parallel_for& threads, std::uint32_t count, const Work& work) {
   constexpr std::uint32_t stretch = 1 << 13;
-  threads((count + stretch - 1) / stretch, [&](std::uint32_t number) {
+  share_out(threads, (count + stretch - 1) / stretch, [&](std::uint32_t number) {
     const std::uint32_t first = number * stretch;
     work(first, count - first < stretch ? count : first + stretch);
   });

@@ -113,7 +113,7 @@ inline result<collider_view> view_bank(const void* data, std::size_t size, std::
                 " triangles take ", needed, " bytes, but there are ", size);
   }
   const std::uint8_t* bank = static_cast<const std::uint8_t*>(data) + start;
-  const collider_view view = collider_access::unchecked(bank, points, triangles);
+  const auto view = private_access::make<collider_view>(bank, points, triangles);
   const auto valid = validate_records(view, clear_bank(bank, points, triangles));
   if (!valid) return valid.error();
   return view;

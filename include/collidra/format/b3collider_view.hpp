@@ -14,9 +14,6 @@
 #include "b3collider_scan.hpp"
 
 namespace collidra {
-namespace detail {
-struct collider_access;
-}
 
 /// Borrows a validated bank, which must outlive it unchanged. Make it with `view_collider` or
 /// `view_collider_bank`. All but `mesh()` works at any alignment and in any byte order.
@@ -61,12 +58,12 @@ public:
     __asm__ volatile("" : "+r"(points) : : "memory");
 #endif
     const void* indices = bank_ + point_count_ * detail::record_bytes;
-    return mesh_view<Vec>(static_cast<const Vec*>(points), point_count_, sizeof(Vec),
-                          static_cast<const std::uint32_t*>(indices), 3 * triangle_count_);
+    return view_mesh(static_cast<const Vec*>(points), point_count_, sizeof(Vec),
+                     static_cast<const std::uint32_t*>(indices), 3 * triangle_count_);
   }
 
 private:
-  friend struct detail::collider_access;
+  friend detail::private_access;
 
   COLLIDRA_INLINE collider_view(const std::uint8_t* bank, std::size_t points, std::size_t triangles)
       : bank_(bank), point_count_(points), triangle_count_(triangles) {}
@@ -89,13 +86,6 @@ private:
   const std::uint8_t* bank_;
   std::size_t point_count_;
   std::size_t triangle_count_;
-};
-
-struct detail::collider_access {
-  static COLLIDRA_INLINE collider_view unchecked(const std::uint8_t* bank, std::size_t points,
-                                                 std::size_t triangles) {
-    return {bank, points, triangles};
-  }
 };
 
 }  // namespace collidra

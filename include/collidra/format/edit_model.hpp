@@ -63,21 +63,21 @@ result<cleaned_model<Vec, Alloc>> copy_model(const model<Vec, From>& source,
   for (const model_part& old : source.parts()) {
     if (!keep(old)) continue;
     model_part part = old;
-    part.first_point = static_cast<std::uint32_t>(copy.mesh.points.size());
-    part.first_triangle = static_cast<std::uint32_t>(copy.mesh.triangles.size());
+    part.first_point = static_cast<std::uint32_t>(copy.points.size());
+    part.first_triangle = static_cast<std::uint32_t>(copy.triangles.size());
     copier.add_piece({old.first_point, old.first_point + old.point_count},
                      {old.first_triangle, old.first_triangle + old.triangle_count});
-    part.point_count = static_cast<std::uint32_t>(copy.mesh.points.size() - part.first_point);
-    part.triangle_count =
-        static_cast<std::uint32_t>(copy.mesh.triangles.size() - part.first_triangle);
+    part.point_count = static_cast<std::uint32_t>(copy.points.size() - part.first_point);
+    part.triangle_count = static_cast<std::uint32_t>(copy.triangles.size() - part.first_triangle);
     if (!keep_name(data, old.name, part.name) || !data.parts.push_back(part))
       return out_of_memory();
   }
   if (!copy_surfaces(source, copy.source_triangles, plan->fates, data)) return out_of_memory();
-  data.mesh.points = std::move(copy.mesh.points);
-  data.mesh.triangles = std::move(copy.mesh.triangles);
+  data.mesh.points = std::move(copy.points);
+  data.mesh.triangles = std::move(copy.triangles);
   return cleaned_model<Vec, Alloc>{
-      {source.format(), std::move(data)}, std::move(copy.source_triangles), copy.report};
+      private_access::make<model<Vec, Alloc>>(source.format(), std::move(data)),
+      std::move(copy.source_triangles), copy.report};
 }
 
 inline bool every_part(const model_part& /*part*/) { return true; }
@@ -137,7 +137,7 @@ result<model<Vec, Alloc>> transform_model(const model<Vec, From>& source,
   }
   const triangle_fate fate = handedness < 0 ? triangle_fate::flipped : triangle_fate::kept;
   const auto plan = uniform_plan(source.mesh(), fate, allocator);
-  return model_alone(copy_model(source, moved->view(), plan, every_part, allocator));
+  return model_alone(copy_model(source, moved->mesh(), plan, every_part, allocator));
 }
 
 /// `clean_mesh` on all parts together. Points welded across parts get one position, but each part

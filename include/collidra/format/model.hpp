@@ -105,13 +105,10 @@ class model {
 public:
   using scalar_type = scalar_t<Vec>;
 
-  COLLIDRA_INLINE model(model_format source, detail::model_data<Vec, Alloc>&& data)
-      : data_(std::move(data)), format_(source) {}
-
   model_format format() const { return format_; }
 
   /// Every part's points and triangles, as read: no point is moved and no triangle dropped.
-  COLLIDRA_INLINE mesh_view<vector_t<Vec>> mesh() const& { return data_.mesh.view(); }
+  COLLIDRA_INLINE mesh_view<vector_t<Vec>> mesh() const& { return data_.mesh.mesh(); }
   void mesh() const&& = delete;
 
   /// In the file's order. Together they cover the mesh; a part may be empty.
@@ -143,6 +140,11 @@ public:
   }
 
 private:
+  friend detail::private_access;
+
+  COLLIDRA_INLINE model(model_format source, detail::model_data<Vec, Alloc>&& data)
+      : data_(std::move(data)), format_(source) {}
+
   detail::model_data<Vec, Alloc> data_;
   model_format format_;
 };

@@ -28,7 +28,7 @@ result<void> read_collider_model(std::string_view bytes, model_data<Vec, Alloc>&
   auto mesh = decode_collider<Vec>(bytes.data(), bytes.size(), out.parts.get_allocator());
   if (!mesh) return mesh.error();
   out.mesh = std::move(*mesh);
-  if (!out.parts.push_back(whole_part(out.mesh.view()))) return out_of_memory();
+  if (!out.parts.push_back(whole_part(out.mesh.mesh()))) return out_of_memory();
   return {};
 }
 
@@ -101,7 +101,7 @@ result<model<Vec, Alloc>> read_model(const void* data, std::size_t size,
   detail::model_data<Vec, Alloc> contents(allocator);
   const auto format = detail::read_any_format(bytes, contents);
   if (!format) return format.error();
-  return model<Vec, Alloc>(*format, std::move(contents));
+  return detail::private_access::make<model<Vec, Alloc>>(*format, std::move(contents));
 }
 
 }  // namespace COLLIDRA_ISA

@@ -64,8 +64,8 @@ result<buffer<std::uint8_t, Alloc>> write_binary_stl(const mesh_view<Vec>& mesh,
 
 template <class Vec, class Alloc>
 result<buffer<std::uint8_t, Alloc>> write_stl(const mesh_view<Vec>& mesh,
-                                              span<const model_part> parts, stl_options options,
-                                              const Alloc& allocator) {
+                                              span<const model_part> parts,
+                                              const stl_options& options, const Alloc& allocator) {
   if (auto valid = validate_mesh(mesh); !valid) return valid.error();
   if (options.encoding == stl_encoding::binary) return write_binary_stl(mesh, allocator);
   text_writer<Alloc> out(allocator);
@@ -91,7 +91,8 @@ inline namespace COLLIDRA_ISA {
 
 /// A valid mesh as STL, which holds each triangle's corners but no point numbers.
 template <class Vec, class Alloc = default_allocator<>>
-result<buffer<std::uint8_t, Alloc>> encode_stl(const mesh_view<Vec>& mesh, stl_options options = {},
+result<buffer<std::uint8_t, Alloc>> encode_stl(const mesh_view<Vec>& mesh,
+                                               const stl_options& options = {},
                                                const Alloc& allocator = Alloc()) {
   const model_part whole = detail::whole_part(mesh);
   return detail::write_stl(mesh, {&whole, 1}, options, allocator);
@@ -100,7 +101,7 @@ result<buffer<std::uint8_t, Alloc>> encode_stl(const mesh_view<Vec>& mesh, stl_o
 /// The same for a model. Text keeps its parts, whose names are made safe.
 template <class Vec, class ModelAlloc, class Alloc = default_allocator<>>
 result<buffer<std::uint8_t, Alloc>> encode_stl(const model<Vec, ModelAlloc>& source,
-                                               stl_options options = {},
+                                               const stl_options& options = {},
                                                const Alloc& allocator = Alloc()) {
   return detail::write_stl(source.mesh(), source.parts(), options, allocator);
 }

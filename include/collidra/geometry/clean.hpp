@@ -12,8 +12,7 @@ namespace collidra {
 
 /// What `clean_mesh` makes. Points and triangles keep their order.
 template <class Vec, class Alloc = default_allocator<>>
-struct cleaned_mesh {
-  owned_mesh<Vec, Alloc> mesh;
+struct cleaned_mesh : owned_mesh<Vec, Alloc> {
   buffer<std::uint32_t, Alloc> source_triangles;  ///< For each triangle, the id that it had.
   clean_report report;
 };
@@ -46,8 +45,8 @@ public:
         slots_(allocator) {}
 
   [[nodiscard]] bool reserve() {
-    return slots_.resize(mesh_.point_count()) && copy.mesh.points.reserve(mesh_.point_count()) &&
-           copy.mesh.triangles.reserve(mesh_.triangle_count()) &&
+    return slots_.resize(mesh_.point_count()) && copy.points.reserve(mesh_.point_count()) &&
+           copy.triangles.reserve(mesh_.triangle_count()) &&
            copy.source_triangles.reserve(mesh_.triangle_count());
   }
 
@@ -62,7 +61,7 @@ public:
     for (std::uint32_t id = triangles.first; id < triangles.end; ++id) {
       if (plan_.fates[id] == triangle_fate::dropped) continue;
       const auto [a, b, c] = with_fate(mesh_.triangle(id), plan_.fates[id]);
-      copy.mesh.triangles.push_reserved({slot_of(a).number, slot_of(b).number, slot_of(c).number});
+      copy.triangles.push_reserved({slot_of(a).number, slot_of(b).number, slot_of(c).number});
       copy.source_triangles.push_reserved(id);
     }
   }
@@ -83,8 +82,8 @@ private:
     } else if (plan_.drops_unused_points && !shared.is_used) {
       ++copy.report.unused_points;
     } else {
-      shared.number = static_cast<std::uint32_t>(copy.mesh.points.size());
-      copy.mesh.points.push_reserved(to_host<Vec>(from_host(mesh_.point(plan_.targets[point]))));
+      shared.number = static_cast<std::uint32_t>(copy.points.size());
+      copy.points.push_reserved(to_host<Vec>(from_host(mesh_.point(plan_.targets[point]))));
     }
   }
 

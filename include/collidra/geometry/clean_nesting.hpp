@@ -23,9 +23,14 @@ struct closed_shell {
 
 inline namespace COLLIDRA_ISA {
 
+enum class rim : std::uint8_t { counts, is_left_out };
+
 /// Whether a segment goes from one side of a triangle to the other. To end on it is not enough.
-inline bool pierces(const dvec3& from, const dvec3& to, const corners<double>& triangle) {
-  if (!find_crossing(from, to - from, triangle).is_inside()) return false;
+inline bool pierces(const dvec3& from, const dvec3& to, const corners<double>& triangle,
+                    rim outline) {
+  const crossing where = find_crossing(from, to - from, triangle);
+  const bool is_on_rim = where.weights[0] == 0 || where.weights[1] == 0 || where.weights[2] == 0;
+  if (!where.is_inside() || (is_on_rim && outline == rim::is_left_out)) return false;
   const auto height_of = [&](const dvec3& point) {
     return exact_determinant(exact_difference(point, triangle.a),
                              exact_difference(triangle.b, triangle.a),
@@ -33,6 +38,12 @@ inline bool pierces(const dvec3& from, const dvec3& to, const corners<double>& t
   };
   const double start = height_of(from), end = height_of(to);
   return lesser(start, end) < 0 && greater(start, end) > 0;
+}
+
+inline bool has_edge_through(const corners<double>& one, const corners<double>& other,
+                             rim outline) {
+  return pierces(one.a, one.b, other, outline) || pierces(one.b, one.c, other, outline) ||
+         pierces(one.c, one.a, other, outline);
 }
 
 /// Judges by position alone, since the winding is what is in doubt.
@@ -107,11 +118,13 @@ private:
     return is_odd;
   }
 
-  bool is_pierced(box_tree outer, const dvec3& from, const dvec3& to) const {
+  bool crosses(box_tree outer, const corners<double>& inner) const {
     bool found = false;
-    for_each_triangle_in(
-        outer, {lesser_each(from, to), greater_each(from, to)},
-        [&](const corners<double>& triangle) { found = found || pierces(from, to, triangle); });
+    for_each_triangle_in(outer, bounds_of(inner), [&](const corners<double>& triangle) {
+      // A wall's edges graze the rim of a cavity that lies flush against it.
+      found = found || has_edge_through(inner, triangle, rim::counts) ||
+              has_edge_through(triangle, inner, rim::is_left_out);
+    });
     return found;
   }
 
@@ -120,13 +133,11 @@ private:
     ++trial_;
     bool has_point_inside = false;
     for (const std::uint32_t id : inner.ids) {
-      const triangle_indices triangle = mesh_.triangle(id);
-      for (std::size_t side = 0; side < 3; ++side) {
-        const std::uint32_t from = triangle[side], to = triangle[(side + 1) % 3];
-        if (is_pierced(outer, mesh_.point(from), mesh_.point(to))) return false;
-        if (last_trial_[from] == trial_) continue;
-        last_trial_[from] = trial_;
-        const std::optional<bool> is_within = surrounds(outer, mesh_.point(from));
+      if (crosses(outer, corners_of(mesh_, id))) return false;
+      for (const std::uint32_t corner : mesh_.triangle(id)) {
+        if (last_trial_[corner] == trial_) continue;
+        last_trial_[corner] = trial_;
+        const std::optional<bool> is_within = surrounds(outer, mesh_.point(corner));
         if (!is_within.value_or(true)) return false;
         if (is_within.has_value()) has_point_inside = true;
       }

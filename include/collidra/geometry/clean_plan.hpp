@@ -110,7 +110,7 @@ template <class Vec, class Alloc>
 result<void> plan_by_shape(const mesh_view<Vec>& mesh, owned_mesh<dvec3, Alloc>& shape,
                            const clean_options& options, clean_plan<Alloc>& plan) {
   for (std::uint32_t id = 0; options.drop_zero_area && id < shape.triangles.size(); ++id) {
-    if (!has_zero_area(corners_of(shape.view(), id))) continue;
+    if (!has_zero_area(corners_of(shape.mesh(), id))) continue;
     drop_triangle(plan, id, plan.report.zero_area_triangles);
   }
   if (options.drop_repeated) {

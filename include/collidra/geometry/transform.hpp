@@ -68,8 +68,9 @@ inline namespace COLLIDRA_ISA {
 
 /// Scales along the local axes, then rotates, then moves. A negative scale mirrors.
 template <class Vec>
-affine<vector_t<Vec>> to_affine(const pose<Vec>& where,
-                                const detail::exactly<vector_t<Vec>>& scale) {
+affine<vector_t<Vec>> to_affine(
+    const pose<Vec>& where,
+    const detail::exactly<vector_t<Vec>>& scale = vector_traits<Vec>::make(1, 1, 1)) {
   using namespace detail;
   const matrix3<double> axes = rotation_matrix(where.rotation);
   const dvec3 factors = widen(from_host(scale));

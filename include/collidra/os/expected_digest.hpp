@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "../core/config.hpp"
+#include "../core/private_access.hpp"
 #include "../core/result.hpp"
 #include "../digest/sha256_digest.hpp"
 
@@ -14,21 +15,20 @@ namespace collidra {
 /// either case. Any other text, the empty one too, makes the save fail.
 class expected_digest {
 public:
-  COLLIDRA_INLINE expected_digest(const sha256_digest& digest) : digest_(digest) {}
+  COLLIDRA_INLINE expected_digest(const sha256_digest& digest) : parts_(digest) {}
 
   COLLIDRA_INLINE expected_digest(const char* hex)
-      : digest_(parse_sha256(hex != nullptr ? hex : "")) {}
+      : parts_(parse_sha256(hex != nullptr ? hex : "")) {}
 
   template <class Text, std::enable_if_t<std::is_class_v<Text> &&
                                              std::is_convertible_v<const Text&, std::string_view>,
                                          int> = 0>
-  COLLIDRA_INLINE expected_digest(const Text& hex) : digest_(parse_sha256(hex)) {}
-
-  /// The digest, or what is wrong with the text.
-  const result<sha256_digest>& parsed() const { return digest_; }
+  COLLIDRA_INLINE expected_digest(const Text& hex) : parts_(parse_sha256(hex)) {}
 
 private:
-  result<sha256_digest> digest_;
+  friend detail::private_access;
+
+  result<sha256_digest> parts_;  ///< The digest, or what is wrong with the text.
 };
 
 }  // namespace collidra

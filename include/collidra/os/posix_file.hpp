@@ -104,7 +104,7 @@ struct posix_path {
   char text[longest_path + 1];
 
   result<void> assign(file_path path) {
-    const std::string_view given = path.text();
+    const std::string_view given = private_access::parts_of(path).narrow;
     if (const auto valid = validate_path(given); !valid) return valid.error();
     text[given.copy(text, given.size())] = '\0';
     return {};

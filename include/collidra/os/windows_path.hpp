@@ -49,12 +49,12 @@ private:
   }
 
   static result<void> widen(file_path path, wchar_t (&into)[longest_path + 1]) {
-    if (const std::wstring_view wide = wide_path_access::text(path); !wide.empty()) {
+    if (const std::wstring_view wide = private_access::parts_of(path).wide; !wide.empty()) {
       if (const auto valid = validate_path(wide); !valid) return valid.error();
       into[wide.copy(into, wide.size())] = L'\0';
       return {};
     }
-    const std::string_view narrow = path.text();
+    const std::string_view narrow = private_access::parts_of(path).narrow;
     if (const auto valid = validate_path(narrow); !valid) return valid.error();
     const int length =
         win32::MultiByteToWideChar(win32::cp_utf8, win32::mb_err_invalid_chars, narrow.data(),

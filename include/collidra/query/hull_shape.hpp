@@ -71,7 +71,7 @@ struct shape_traits<posed_hull<Vec, Alloc>> {
   using vector_type = Vec;
 
   static hull_shape<vector_t<Vec>> convert(const posed_hull<Vec, Alloc>& shape) {
-    const auto& parts = hull_access::parts(shape.hull);
+    const auto& parts = private_access::parts_of(shape.hull);
     const matrix3<double> axes = rotation_matrix(shape.where.rotation);
     return {widen(from_host(shape.where.position)) + times(axes, parts.interior),
             axes,

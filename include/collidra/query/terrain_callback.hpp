@@ -81,7 +81,7 @@ public:
   }
 
 private:
-  friend detail::index_access;
+  friend detail::private_access;
 
   COLLIDRA_INLINE terrain_callback(const Index& index, terrain_style style,
                                    detail::terrain_arrays<Vertex, Triangle, Alloc>&& arrays)
@@ -109,8 +109,8 @@ result<terrain_callback<Vertex, Triangle, Index, Alloc>> build_terrain_callback(
         arrays.copy_of_point.resize(arrays.vertices.size(), not_copied))) {
     return out_of_memory();
   }
-  return index_access::make<terrain_callback<Vertex, Triangle, Index, Alloc>>(index, options.style,
-                                                                              std::move(arrays));
+  return private_access::make<terrain_callback<Vertex, Triangle, Index, Alloc>>(
+      index, options.style, std::move(arrays));
 }
 
 /// A temporary index is refused, as the adapter would dangle.

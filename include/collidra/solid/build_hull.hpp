@@ -46,7 +46,7 @@ result<convex_hull<Vec, Alloc>> build_hull(const mesh_view<Vec>& mesh,
   }
   auto built = hull_builder<Vec, Alloc>(mesh, allocator).build(most_points, most_faces);
   if (!built) return built.error();
-  return hull_access::make<Vec, Alloc>(*std::move(built));
+  return private_access::make<convex_hull<Vec, Alloc>>(*std::move(built));
 }
 
 /// The same, for a contiguous range of points. The hull does not borrow them.

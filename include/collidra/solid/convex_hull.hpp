@@ -57,8 +57,6 @@ struct hull_parts {
   scalar_t<Vec> volume_kept = 1;
 };
 
-struct hull_access;
-
 }  // namespace detail
 
 /// The convex hull of some points. It owns its arrays, and moves but does not copy.
@@ -89,8 +87,7 @@ public:
 
   /// `points()` and `triangles()`, borrowed from this hull.
   COLLIDRA_INLINE mesh_view<vector_type> mesh() const& {
-    return {points().data(), points().size(), sizeof(vector_type), triangles().data(),
-            triangles().size()};
+    return view_mesh(parts_.points, parts_.triangles);
   }
   void mesh() const&& = delete;
 
@@ -109,7 +106,7 @@ public:
   }
 
 private:
-  friend struct detail::hull_access;
+  friend detail::private_access;
   using parts = detail::hull_parts<vector_type, Alloc>;
 
   COLLIDRA_INLINE explicit convex_hull(parts&& built) : parts_(std::move(built)) {}
@@ -127,19 +124,4 @@ struct posed_hull {
 template <class Vec, class Alloc>
 posed_hull(const convex_hull<Vec, Alloc>&, detail::exactly<pose<Vec>>) -> posed_hull<Vec, Alloc>;
 
-namespace detail {
-
-struct hull_access {
-  template <class Vec, class Alloc>
-  static COLLIDRA_INLINE const auto& parts(const convex_hull<Vec, Alloc>& hull) {
-    return hull.parts_;
-  }
-
-  template <class Vec, class Alloc>
-  static COLLIDRA_INLINE convex_hull<Vec, Alloc> make(hull_parts<vector_t<Vec>, Alloc>&& built) {
-    return convex_hull<Vec, Alloc>(std::move(built));
-  }
-};
-
-}  // namespace detail
 }  // namespace collidra

@@ -12,8 +12,6 @@
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
-inline constexpr std::uint32_t max_indexed_triangles = 1U << 27;
-
 /// A box for judging splits. It need not be exact: the tree's own boxes are fitted afterwards.
 struct rough_box {
   float4 lo, hi;

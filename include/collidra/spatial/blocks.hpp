@@ -7,6 +7,13 @@
 #include "../core/mesh_view.hpp"
 #include "../geometry/bounds.hpp"
 
+namespace collidra {
+
+/// The most triangles that a tree or a hash takes.
+inline constexpr std::uint32_t max_indexed_triangles = 1U << 27;
+
+}  // namespace collidra
+
 namespace collidra::detail {
 
 inline constexpr unsigned tree_width = 8;
@@ -153,11 +160,6 @@ struct index_access {
   template <class Index>
   static COLLIDRA_INLINE const auto& blocks_of(const Index& index) {
     return index.blocks_;
-  }
-
-  template <class Index, class... Parts>
-  static COLLIDRA_INLINE Index make(Parts&&... parts) {
-    return Index(static_cast<Parts&&>(parts)...);
   }
 };
 

@@ -59,6 +59,7 @@ public:
 
 private:
   friend detail::index_access;
+  friend detail::private_access;
 
   COLLIDRA_INLINE bvh(const mesh_view<Vec>& view, buffer<detail::cache_line, Alloc>&& blocks,
                       const bvh_options& options)
@@ -83,8 +84,9 @@ private:
 
 inline namespace COLLIDRA_ISA {
 
-/// Builds a tree over up to 2^27 triangles. A bad index or a non-finite point is refused by name.
-/// Triangles of zero area are kept, and a mesh with no triangles gives a tree that finds nothing.
+/// Builds a tree over up to `max_indexed_triangles`. A bad index or a non-finite point is refused
+/// by name. Triangles of zero area are kept, and a mesh with no triangles gives a tree that finds
+/// nothing.
 template <class Vec, class Alloc = default_allocator<>>
 result<bvh<Vec, Alloc>> build_bvh(const mesh_view<Vec>& mesh, const bvh_options& options = {},
                                   const Alloc& allocator = Alloc()) {
@@ -101,7 +103,7 @@ result<bvh<Vec, Alloc>> build_bvh(const mesh_view<Vec>& mesh, const bvh_options&
   const auto sizes = block_sizes<scalar_t<Vec>>(options.layout == bvh_layout::full);
   auto blocks = lay_out_tree(forks, ids, sizes, options.threads, allocator);
   if (!blocks) return blocks.error();
-  return index_access::make<bvh<Vec, Alloc>>(mesh, std::move(*blocks), options);
+  return private_access::make<bvh<Vec, Alloc>>(mesh, std::move(*blocks), options);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -24,6 +24,7 @@ public:
 
 private:
   friend detail::index_access;
+  friend detail::private_access;
 
   COLLIDRA_INLINE bvh_view(const mesh_view<Vec>& view, const void* blocks, bool has_full_leaves)
       : mesh_(view), blocks_(blocks), has_full_leaves_(has_full_leaves) {}
@@ -173,8 +174,8 @@ result<bvh_view<Vec>> view_bvh(const void* data, std::size_t size, const mesh_vi
                                 mesh.triangle_count(), sizeof(header))
                          .run();
   if (!sound) return sound.error();
-  return index_access::make<bvh_view<Vec>>(mesh, mesh.triangle_count() != 0 ? blocks : nullptr,
-                                           has_full_leaves);
+  return private_access::make<bvh_view<Vec>>(mesh, mesh.triangle_count() != 0 ? blocks : nullptr,
+                                             has_full_leaves);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -42,6 +42,7 @@ public:
 
 private:
   friend detail::index_access;
+  friend detail::private_access;
 
   COLLIDRA_INLINE placed_index(const Index& index, const detail::placement<scalar_type>& where,
                                bool is_mirrored)
@@ -116,7 +117,7 @@ result<placed_index<Index>> place(const Index& index, const affine<Vec>& transfo
   if (!stays_finite(index_access::tree_of(index), where)) {
     return fail(errc::not_representable, nowhere, "the transform takes the mesh out of range");
   }
-  return index_access::make<placed_index<Index>>(index, where, determinant < 0);
+  return private_access::make<placed_index<Index>>(index, where, determinant < 0);
 }
 
 /// Scales along the mesh's own axes, then rotates and moves.

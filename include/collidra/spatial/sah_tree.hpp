@@ -58,8 +58,8 @@ inline void split_by_sah(build_item* items, std::uint32_t count, binary_fork* fo
     std::uint32_t long_count = 0;
     while (long_count < task_count && tasks[long_count].run.count() > longest_task) ++long_count;
     if (long_count == 0 || task_count + long_count > most_tasks) break;
-    threads(long_count,
-            [&](std::uint32_t i) { split_once(items, forks, tasks[i], &sides[2 * i]); });
+    share_out(threads, long_count,
+              [&](std::uint32_t i) { split_once(items, forks, tasks[i], &sides[2 * i]); });
 
     task_count -= long_count;
     for (std::uint32_t i = 0; i < task_count; ++i) tasks[i] = tasks[i + long_count];
@@ -72,7 +72,7 @@ inline void split_by_sah(build_item* items, std::uint32_t count, binary_fork* fo
       tasks[at] = sides[i];
     }
   }
-  threads(task_count, [&](std::uint32_t i) { split_fully(items, forks, tasks[i]); });
+  share_out(threads, task_count, [&](std::uint32_t i) { split_fully(items, forks, tasks[i]); });
 }
 
 template <class Vec>

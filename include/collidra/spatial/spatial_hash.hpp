@@ -45,6 +45,7 @@ public:
 
 private:
   friend detail::index_access;
+  friend detail::private_access;
 
   COLLIDRA_INLINE spatial_hash(const mesh_view<Vec>& view, detail::cell_table<Alloc>&& cells,
                                buffer<detail::cache_line, Alloc>&& pyramid)
@@ -73,7 +74,7 @@ private:
 
 inline namespace COLLIDRA_ISA {
 
-/// Builds a hash over up to 2^27 triangles. It takes and refuses the same meshes as `build_bvh`,
+/// Builds a hash over a mesh. It takes and refuses the same meshes as `build_bvh`,
 /// and refuses a cell size that is negative or not finite.
 template <class Vec, class Alloc = default_allocator<>>
 result<spatial_hash<Vec, Alloc>> build_spatial_hash(const mesh_view<Vec>& mesh,
@@ -96,7 +97,8 @@ result<spatial_hash<Vec, Alloc>> build_spatial_hash(const mesh_view<Vec>& mesh,
   cell_table<Alloc> cells(options.cell_size > 0 ? options.cell_size : choose_cell_size(mesh),
                           allocator);
   if (!fill_cells(mesh, ids.data(), cells)) return out_of_memory();
-  return index_access::make<spatial_hash<Vec, Alloc>>(mesh, std::move(cells), std::move(*pyramid));
+  return private_access::make<spatial_hash<Vec, Alloc>>(mesh, std::move(cells),
+                                                        std::move(*pyramid));
 }
 
 }  // namespace COLLIDRA_ISA

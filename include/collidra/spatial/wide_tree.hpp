@@ -82,7 +82,7 @@ COLLIDRA_NOINLINE bounds<T> fit_subtree(void* blocks, const tree_source<T>& sour
 template <class T>
 void fit_tree(void* blocks, const tree_source<T>& source, const parallel_for& threads) {
   if (threads) {
-    threads(tree_width * tree_width, [&](std::uint32_t number) {
+    share_out(threads, tree_width * tree_width, [&](std::uint32_t number) {
       const tree_link child = block_at<node<T>>(blocks, root_link).links[number / tree_width];
       if (is_leaf(child)) return;
       const tree_link grandchild = block_at<node<T>>(blocks, child).links[number % tree_width];
