@@ -96,6 +96,15 @@ TEST_CASE("Rays have no absolute tolerance") {
   }
 }
 
+TEST_CASE("A normal in double has length 1 where its square leaves the range") {
+  for (const double size : {0x1p-300, 0x1p300}) {
+    const auto mesh = support::moved<double>(support::lone_triangle(), size);
+    for_each_index(mesh, [size](const auto& index) {
+      CHECK(all_hits(index, {{size, size, size}, {0, -1, 0}}).at(0).normal == dvec3{0, 1, 0});
+    });
+  }
+}
+
 TEST_CASE("A hit tells its weights, normal and side") {
   for_each_index(support::lone_triangle(), [](const auto& index) {
     const auto front = all_hits(index, {{1, 4, 2}, {0, -2, 0}}).at(0);

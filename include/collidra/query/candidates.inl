@@ -28,7 +28,7 @@ void find_candidates(tag /*backend*/, const Source source, const bounds<T>& box,
 /// end at a count that cannot be foretold.
 template <class T, class Take>
 struct id_query {
-  static constexpr unsigned most_waiting = 120;
+  static constexpr int most_waiting = 120;
 
   region<T> box;
   Take& take;

@@ -70,18 +70,20 @@ template <class Vec, class T>
 COLLIDRA_INLINE ray_hit<Vec> describe(const ray_course<T>& course, const corners<T>& triangle,
                                       std::uint32_t id, bool is_mirrored) {
   rough_crossing where(course.origin, course.direction, triangle);
-  if (COLLIDRA_UNLIKELY(where.is_in_doubt())) {
+  const quad squares = where.normal * where.normal, zero = four(0);
+  quad area = square_root(sums(squares, squares, squares, squares));
+  const bool is_in_range = sizeof(T) < sizeof(double) ||
+                           bits((area > four(0x1p-480)) & (area < four(infinity<double>))) != 0;
+  if (COLLIDRA_UNLIKELY(where.is_in_doubt() || !is_in_range)) {
     const crossing exact = course.cross(triangle);
     where.numbers = quad::of(exact.determinant, exact.t, exact.weights[1], exact.weights[2]);
     where.normal = triple(unit(exact.normal));
+    area = four(1);
   }
-  const quad determinant = spread<0>(where.numbers), zero = four(0);
-  const quad ratios = where.numbers / determinant + zero;  // The sum turns -0 into 0.
+  const quad determinant = spread<0>(where.numbers), is_front = determinant < zero;
+  const quad ratios = where.numbers / determinant + zero;  // The sums turn -0 into 0.
   const quad point = where.a + where.ab * spread<2>(ratios) + where.ac * spread<3>(ratios);
-  const quad is_front = determinant < zero, squares = where.normal * where.normal;
-  const quad normal = select(is_front, where.normal, -where.normal) /
-                          square_root(sums(squares, squares, squares, squares)) +
-                      zero;
+  const quad normal = select(is_front, where.normal, -where.normal) / area + zero;
   const auto u = static_cast<T>(slot_of(ratios, 2)), v = static_cast<T>(slot_of(ratios, 3));
   return {static_cast<T>(slot_of(ratios, 1)) + 0,
           id,
