@@ -12,9 +12,7 @@ public:
     }
     const unsigned place = lowest_bit(~used_);
     used_ |= 1U << place;
-    set_lane(triangles_.points[0], place, lane_of(leaf.triangles.points[0], lane));
-    set_lane(triangles_.points[1], place, lane_of(leaf.triangles.points[1], lane));
-    set_lane(triangles_.points[2], place, lane_of(leaf.triangles.points[2], lane));
+    set_lane(triangles_, place, lane_of(leaf.triangles, lane));
     ids_[place] = leaf.ids[lane];
     keys_[place] = key;
     least_[place] = least;

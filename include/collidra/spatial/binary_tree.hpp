@@ -5,30 +5,17 @@
 #include <cstdint>
 
 #include "../core/mesh_view.hpp"
-#include "../geometry/bounds.hpp"
-#include "../simd/baseline.hpp"
 #include "blocks.hpp"
+#include "packed_box.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
 /// A box for judging splits. It need not be exact: the tree's own boxes are fitted afterwards.
-struct rough_box {
-  float4 lo, hi;
-};
+using rough_box = packed_box<float>;
 
 COLLIDRA_INLINE rough_box no_rough_box() {
   return {float4::all(largest<float>), float4::all(-largest<float>)};
-}
-
-COLLIDRA_INLINE rough_box merged(const rough_box& a, const rough_box& b) {
-  return {lesser(a.lo, b.lo), greater(a.hi, b.hi)};
-}
-
-COLLIDRA_INLINE vec3<float> first_three(const float4& lanes) {
-  float values[4];
-  lanes.store(values);
-  return {values[0], values[1], values[2]};
 }
 
 /// In proportion to the chance that a random ray meets the box.

@@ -115,16 +115,20 @@ COLLIDRA_INLINE corners<T> lane_of(const triangles8<T>& triangles, unsigned lane
           lane_of(triangles.points[2], lane)};
 }
 
+template <class T>
+COLLIDRA_INLINE void set_lane(triangles8<T>& triangles, unsigned lane, const corners<T>& triangle) {
+  set_lane(triangles.points[0], lane, triangle.a);
+  set_lane(triangles.points[1], lane, triangle.b);
+  set_lane(triangles.points[2], lane, triangle.c);
+}
+
 /// Reads eight triangles from the `mesh_view<Vec>` at `mesh`. The view's type is hidden so that
 /// walks depend on the scalar type alone.
 template <class Vec>
 void gather_triangles(const void* mesh, const std::uint32_t* ids, triangles8<scalar_t<Vec>>& out) {
   const mesh_view<Vec> view = *static_cast<const mesh_view<Vec>*>(mesh);
   for (unsigned lane = 0; lane < tree_width; ++lane) {
-    const corners<scalar_t<Vec>> triangle = corners_of(view, ids[lane]);
-    set_lane(out.points[0], lane, triangle.a);
-    set_lane(out.points[1], lane, triangle.b);
-    set_lane(out.points[2], lane, triangle.c);
+    set_lane(out, lane, corners_of(view, ids[lane]));
   }
 }
 

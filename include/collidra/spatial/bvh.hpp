@@ -68,7 +68,8 @@ private:
   }
 
   COLLIDRA_INLINE void fit(const parallel_for& threads) {
-    if (!blocks_.empty()) detail::fit_tree(blocks_.data(), tree(), threads);
+    if (!blocks_.empty())
+      detail::fit_tree(blocks_.data(), mesh_, layout_ == bvh_layout::full, threads);
   }
 
   COLLIDRA_INLINE detail::tree_source<scalar_type> tree() const {

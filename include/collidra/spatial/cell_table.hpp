@@ -46,40 +46,50 @@ double choose_cell_size(const mesh_view<Vec>& mesh) {
   return count == 0 ? 1 : lesser(3 * lengths[count / 2], largest<double>);
 }
 
+/// A level while triangles are added to it.
+struct growing_level {
+  cell_level level;
+  packed_box<double> low_corners = no_packed_box<double>();
+  four_of<double> reach = four_of<double>::all(-1);
+};
+
 /// Writes each triangle's key and outline, and returns the levels that they are on.
 template <class Vec>
 cell_levels assign_cells(const mesh_view<Vec> mesh, double cell_size, std::uint32_t* keys,
                          cell_outline* outlines) {
   const auto whole = bounds_of_points(mesh);
-  cell_level all[cell_level_count];
+  growing_level all[cell_level_count];
   double steps_per_unit = cell_steps / greater(cell_size, cell_steps * smallest_normal<double>);
   for (std::uint32_t number = 0; number < cell_level_count; ++number) {
-    all[number] = {steps_per_unit, no_bounds<double>, {-1, -1, -1}, number};
-    number_cells(all[number], {widen(whole.lo), widen(whole.hi)});
+    all[number].level = {steps_per_unit, {}, {}, number};
+    number_cells(all[number].level, {widen(whole.lo), widen(whole.hi)});
     steps_per_unit /= cell_level_ratio;
   }
 
   for (std::size_t id = 0; id < mesh.triangle_count(); ++id) {
-    const auto box = bounds_of(corners_of(mesh, id));
-    const dvec3 lo = widen(box.lo), hi = widen(box.hi), extent = hi - lo;
-    const double length = greater(greater(extent.x, extent.y), extent.z);
-    cell_level* level = all;
-    while (length * level->steps_per_unit > cell_steps && level->number + 1 < cell_level_count) {
-      ++level;
+    const auto box = packed_box_of(corners_of(mesh, id)).unpacked();
+    const four_of<double> lo = packed(widen(box.lo)), hi = packed(widen(box.hi));
+    const auto [x, y, z] = first_three(hi - lo);
+    const double length = greater(greater(x, y), z);
+    growing_level* home = all;
+    while (length * home->level.steps_per_unit > cell_steps && home != all + cell_level_count - 1) {
+      ++home;
     }
-    level->low_corners = merged(level->low_corners, {lo, lo});
-    level->reach = greater_each(level->reach, extent);
-    const grid_point first = step_at(lo, *level), cell = cell_of(first);
-    keys[id] = key_of(cell, *level);
-    outlines[id] = outline_in(cell, first, step_at(hi, *level));
+    home->low_corners = merged(home->low_corners, {lo, lo});
+    home->reach = greater(home->reach, hi - lo);
+    const grid_point first = step_at(first_three(lo), home->level), cell = cell_of(first);
+    keys[id] = key_of(cell, home->level);
+    outlines[id] = outline_in(cell, first, step_at(first_three(hi), home->level));
   }
 
   cell_levels levels{};
-  for (cell_level& level : all) {
-    if (level.reach.x < 0) continue;
+  for (const growing_level& grown : all) {
+    const dvec3 reach = first_three(grown.reach);
+    if (reach.x < 0) continue;
+    cell_level& level = levels.used[levels.count++] = grown.level;
+    level.low_corners = grown.low_corners.unpacked();
     // Each extent was rounded once, perhaps down, and perhaps flushed to zero.
-    level.reach = level.reach * (1 + 2 * epsilon<double>)+dvec3{1, 1, 1} * smallest_normal<double>;
-    levels.used[levels.count++] = level;
+    level.reach = reach * (1 + 2 * epsilon<double>)+dvec3{1, 1, 1} * smallest_normal<double>;
   }
   return levels;
 }

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "../geometry/bounds.hpp"
 #include "blocks.hpp"
+#include "packed_box.hpp"
 
 namespace collidra::detail {
 
@@ -69,20 +69,21 @@ inline namespace COLLIDRA_ISA {
 /// The step that holds coordinate 0. Half of all steps lie below it, so none is negative.
 inline constexpr double middle_step = 0x1p50;
 
-/// Never falls as `coordinate` rises, so the steps of a range's ends enclose those of all between.
-COLLIDRA_INLINE std::uint64_t step_along(double coordinate, double steps_per_unit) {
-  const double step = clamped(mul(coordinate, steps_per_unit) + middle_step, 0, 2 * middle_step);
-  return static_cast<std::uint64_t>(static_cast<std::int64_t>(step));
-}
-
 /// A place on a level's grid, counted in steps or in cells.
 struct grid_point {
   std::uint64_t x, y, z;
 };
 
+/// Never falls as a coordinate rises, so the steps of a range's ends enclose those of all between.
 COLLIDRA_INLINE grid_point step_at(const dvec3& point, const cell_level& level) {
-  return {step_along(point.x, level.steps_per_unit), step_along(point.y, level.steps_per_unit),
-          step_along(point.z, level.steps_per_unit)};
+  using four = four_of<double>;
+  const four steps = packed(point) * four::all(level.steps_per_unit) + four::all(middle_step);
+  const auto [x, y, z] =
+      first_three(lesser(greater(steps, four::all(0)), four::all(2 * middle_step)));
+  const auto whole = [](double step) {
+    return static_cast<std::uint64_t>(static_cast<std::int64_t>(step));
+  };
+  return {whole(x), whole(y), whole(z)};
 }
 
 COLLIDRA_INLINE grid_point cell_of(const grid_point& step) {

@@ -118,15 +118,16 @@ private:
   }
 
   /// Half the centre of a triangle's bounds, so that no difference overflows.
-  COLLIDRA_INLINE vec3<scalar> place_of(std::uint32_t id) const {
-    const bounds<scalar> box = bounds_of(corners_of(mesh_, id));
-    return box.lo * scalar(0.25) + box.hi * scalar(0.25);
+  static COLLIDRA_INLINE four_of<scalar> place_of(const mesh_view<Vec>& mesh, std::uint32_t id) {
+    const packed_box<scalar> box = packed_box_of(corners_of(mesh, id));
+    const auto quarter = four_of<scalar>::all(0.25);
+    return box.lo * quarter + box.hi * quarter;
   }
 
   bounds<scalar> measure(std::uint32_t begin, std::uint32_t end) const {
     bounds<scalar> box = no_bounds<scalar>;
     for (std::uint32_t i = begin; i < end; ++i) {
-      const vec3<scalar> place = place_of(items_[i].id);
+      const vec3<scalar> place = first_three(place_of(mesh_, items_[i].id));
       box = merged(box, {place, place});
     }
     return box;
@@ -137,13 +138,14 @@ private:
     const scalar extent = largest_magnitude(box.hi - box.lo);
     if (extent < smallest_normal<scalar> * morton_steps) return;
 
-    const scalar scale = scalar(morton_steps - 0.01) / extent;
+    const auto scale = four_of<scalar>::all(scalar(morton_steps - 0.01) / extent);
+    const mesh_view<Vec> mesh = mesh_;
     const auto spread = [](scalar step) {
       const auto whole = static_cast<std::uint32_t>(static_cast<std::int32_t>(step));
       return morton_bits.spread[whole % morton_steps];
     };
     for (std::uint32_t i = begin; i < end; ++i) {
-      const auto [x, y, z] = (place_of(items_[i].id) - box.lo) * scale;
+      const auto [x, y, z] = first_three((place_of(mesh, items_[i].id) - packed(box.lo)) * scale);
       spare_[i] = {spread(x) << 2 | spread(z) << 1 | spread(y), items_[i].id};
     }
     if (end - begin <= longest_insertion)

@@ -50,7 +50,7 @@ private:
   COLLIDRA_INLINE spatial_hash(const mesh_view<Vec>& view, detail::cell_table<Alloc>&& cells,
                                buffer<detail::cache_line, Alloc>&& pyramid)
       : mesh_(view), cells_(std::move(cells)), pyramid_(std::move(pyramid)) {
-    if (!pyramid_.empty()) detail::fit_tree(pyramid_.data(), tree(), {});
+    if (!pyramid_.empty()) detail::fit_tree(pyramid_.data(), mesh_, /*has_full_leaves=*/false, {});
   }
 
   COLLIDRA_INLINE detail::tree_source<scalar_type> tree() const {

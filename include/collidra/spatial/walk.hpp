@@ -14,3 +14,6 @@
 
 #define COLLIDRA_KERNEL "../spatial/walk.inl"
 #include "../simd/each_backend.inl"
+
+#define COLLIDRA_KERNEL "../spatial/walk_nearest.inl"
+#include "../simd/each_backend.inl"

@@ -30,46 +30,34 @@ tree_source<scalar_t<Vec>> source_of(const void* blocks, const mesh_view<Vec>& m
   return {blocks, &mesh, gather_triangles<Vec>, has_full_leaves};
 }
 
-template <class T>
-bounds<T> bounds_of(const triangles8<T>& triangles) {
-  using pack = baseline::pack<T, 4>;
-  T lo[3][4], hi[3][4];
-  for (int axis = 0; axis < 3; ++axis) {
-    pack low = pack::load(triangles.points[0][axis]), high = low;
-    for (int half = 1; half < 6; ++half) {
-      const pack values = pack::load(triangles.points[half / 2][axis] + half % 2 * 4);
-      low = lesser(low, values);
-      high = greater(high, values);
-    }
-    low.store(lo[axis]);
-    high.store(hi[axis]);
+/// Copies a leaf's corners from the mesh, if it has room for them, and returns their bounds.
+template <class Vec>
+COLLIDRA_INLINE bounds<scalar_t<Vec>> fit_leaf(void* blocks, const mesh_view<Vec> mesh,
+                                               tree_link link, bool is_full) {
+  using scalar = scalar_t<Vec>;
+  auto box = no_packed_box<scalar>();
+  for (unsigned lane = 0; lane < tree_width; ++lane) {
+    const corners<scalar> triangle = corners_of(mesh, block_at<leaf_ids>(blocks, link).ids[lane]);
+    if (is_full) set_lane(block_at<full_leaf<scalar>>(blocks, link).triangles, lane, triangle);
+    box = merged(box, packed_box_of(triangle));
   }
-  bounds<T> box = no_bounds<T>;
-  for (int i = 0; i < 4; ++i) {
-    box = merged(box, {{lo[0][i], lo[1][i], lo[2][i]}, {hi[0][i], hi[1][i], hi[2][i]}});
-  }
-  return box;
+  return box.unpacked();
 }
 
 /// Brings the corners and boxes from `link` down in line with the mesh, and returns their bounds.
 /// Nodes that are `levels` below it are taken to be done.
-template <class T>
-COLLIDRA_NOINLINE bounds<T> fit_subtree(void* blocks, const tree_source<T>& source, tree_link link,
-                                        unsigned levels) {
+template <class Vec, class T = scalar_t<Vec>>
+COLLIDRA_NOINLINE bounds<T> fit_subtree(void* blocks, const mesh_view<Vec>& mesh,
+                                        bool has_full_leaves, tree_link link, unsigned levels) {
   if (link == no_link) return no_bounds<T>;
-  if (is_leaf(link)) {
-    triangles8<T> scratch;
-    triangles8<T>& triangles =
-        source.has_full_leaves ? block_at<full_leaf<T>>(blocks, link).triangles : scratch;
-    source.gather(source.mesh, block_at<leaf_ids>(blocks, link).ids, triangles);
-    return bounds_of(triangles);
-  }
+  if (is_leaf(link)) return fit_leaf(blocks, mesh, link, has_full_leaves);
   node<T>& parent = block_at<node<T>>(blocks, link);
   auto& [lows, highs] = parent.boxes.sides;
   bounds<T> whole = no_bounds<T>;
   for (unsigned lane = 0; lane < tree_width; ++lane) {
     if (levels != 0) {
-      const bounds<T> box = fit_subtree(blocks, source, parent.links[lane], levels - 1);
+      const bounds<T> box =
+          fit_subtree(blocks, mesh, has_full_leaves, parent.links[lane], levels - 1);
       set_lane(lows, lane, box.lo);
       set_lane(highs, lane, box.hi);
     }
@@ -79,17 +67,20 @@ COLLIDRA_NOINLINE bounds<T> fit_subtree(void* blocks, const tree_source<T>& sour
 }
 
 /// The root's grandchildren are shared out, and then the top is fitted over them.
-template <class T>
-void fit_tree(void* blocks, const tree_source<T>& source, const parallel_for& threads) {
+template <class Vec>
+void fit_tree(void* blocks, const mesh_view<Vec>& mesh, bool has_full_leaves,
+              const parallel_for& threads) {
+  using T = scalar_t<Vec>;
   if (threads) {
     share_out(threads, tree_width * tree_width, [&](std::uint32_t number) {
       const tree_link child = block_at<node<T>>(blocks, root_link).links[number / tree_width];
       if (is_leaf(child)) return;
       const tree_link grandchild = block_at<node<T>>(blocks, child).links[number % tree_width];
-      if (!is_leaf(grandchild)) fit_subtree(blocks, source, grandchild, max_tree_depth);
+      if (!is_leaf(grandchild))
+        fit_subtree(blocks, mesh, has_full_leaves, grandchild, max_tree_depth);
     });
   }
-  fit_subtree(blocks, source, root_link, threads ? 2 : max_tree_depth);
+  fit_subtree(blocks, mesh, has_full_leaves, root_link, threads ? 2 : max_tree_depth);
 }
 
 template <class T>
