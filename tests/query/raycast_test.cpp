@@ -96,6 +96,23 @@ TEST_CASE("Rays have no absolute tolerance") {
   }
 }
 
+TEST_CASE("A ray may step by less than a float can invert") {
+  expect_hit<float>(support::quad(), {{3, 0x1p-20F, 1}, {0, -0x1p-140F, 0}}, 0x1p120F, {0});
+  test_mesh<> beside;
+  beside.add({0x1p-100F, -1, 0x1p40F}, {0x1p-100F, 1, 0x1p40F}, {1, 0, 0x1p40F});
+  expect_hit<float>(beside, {{0, 0, 0}, {0x1p-130F, 0, 1}}, 0x1p40F, {0});
+}
+
+TEST_CASE("A triangle stays behind the origin though its time is too small for a float") {
+  auto mesh = support::quad();
+  mesh.add({9, 1, 9}, {-9, 1, 9}, {-9, 1, 8});  // So that the leaf's box holds the origin.
+  const fvec3 origin{3, 0x1p-70F, 1}, up{0, 0x1p100F, 0};
+  expect_miss<float>(mesh, {origin, up});
+  for_each_index(mesh, [&](const auto& index) {
+    CHECK(all_hits(index, {origin, up, 1, -1}).at(0).t < 0);
+  });
+}
+
 TEST_CASE("A normal in double has length 1 where its square leaves the range") {
   for (const double size : {0x1p-300, 0x1p300}) {
     const auto mesh = support::moved<double>(support::lone_triangle(), size);

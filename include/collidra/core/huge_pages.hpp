@@ -9,9 +9,10 @@
 
 namespace collidra::detail {
 
-#if defined(__linux__) && COLLIDRA_GNU
+#if defined(__linux__) && defined(_GNU_SOURCE) && COLLIDRA_GNU
 /// Under a name of our own, since <sys/mman.h> would bring its macros to every host.
-int advise_kernel(void* start, std::size_t bytes, int advice) noexcept __asm__("madvise");
+__attribute__((visibility("default"))) int advise_kernel(void* start, std::size_t bytes,
+                                                         int advice) noexcept __asm__("madvise");
 
 /// For `std::free`, or null. Only whole huge pages are asked for, so none is partly wasted.
 COLLIDRA_INLINE void* allocate_bytes(std::size_t bytes) {

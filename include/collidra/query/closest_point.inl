@@ -69,6 +69,7 @@ struct closest_query {
     open &= bits(least <= splat(best.limit));
     if (open == 0) return true;
 
+    // Any lane would do, even an unused one, since those repeat a triangle.
     const unsigned nearest = lane_queue<T>(range.most, open).take_nearest();
     if (filter(leaf.ids[nearest])) best.limit = lesser(best.limit, value_in(range.most, nearest));
     for (open &= bits(least <= splat(best.limit)); open != 0;) {

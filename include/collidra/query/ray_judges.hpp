@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "../core/id_table.hpp"
 #include "../geometry/line_triangle.hpp"
@@ -24,6 +25,13 @@ struct glimpse {
   COLLIDRA_INLINE std::uint32_t id() const { return leaf.ids[lane]; }
   COLLIDRA_INLINE corners<T> triangle() const { return lane_of(leaf.triangles, lane); }
 };
+
+/// Never -0, and a time behind the origin stays behind it, however little.
+template <class T>
+COLLIDRA_INLINE T rounded_time(double time) {
+  const T t = static_cast<T>(time) + 0;
+  return COLLIDRA_UNLIKELY(time < 0) ? lesser(t, -std::numeric_limits<T>::denorm_min()) : t;
+}
 
 template <class T>
 struct exact_hit {
@@ -89,7 +97,7 @@ struct ray_course {
   COLLIDRA_NOINLINE exact_hit<T> decide(const corners<T>& triangle) const {
     const crossing where = cross(triangle);
     if (!where.is_inside()) return {0, false, false};
-    const T t = static_cast<T>(where.t / where.determinant) + 0;  // The sum turns -0 into 0.
+    const T t = rounded_time<T>(where.t / where.determinant);
     return {t, t >= min_t && t <= max_t && (t < 0) == looks_behind, where.determinant < 0};
   }
 };

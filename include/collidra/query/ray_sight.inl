@@ -47,8 +47,8 @@ public:
     const lanes<T> w = a.x * b.y - a.y * b.x;
 
     // A projected coordinate slips by under 3 epsilon (width + depth). In a difference of two
-    // products, with their own roundings, that grows to under 5 slip (width + slip). `scale` is
-    // eight times that over 15 epsilon, so that it overflows before any sum of weights does.
+    // products, with their own roundings, that grows to under 5 slip (width + slip). The epsilon
+    // comes in last, so that `scale` overflows before any weight does; `greater` keeps its NaN.
     const lanes<T> width = greatest(width_of(a), width_of(b), width_of(c));
     const lanes<T> depth = greatest(magnitude(a.z), magnitude(b.z), magnitude(c.z));
     const lanes<T> scale = (width + depth) * (width * splat<T>(8) + depth * splat(24 * epsilon<T>));

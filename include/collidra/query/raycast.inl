@@ -85,7 +85,7 @@ COLLIDRA_INLINE ray_hit<Vec> describe(const ray_course<T>& course, const corners
   const quad point = where.a + where.ab * spread<2>(ratios) + where.ac * spread<3>(ratios);
   const quad normal = select(is_front, where.normal, -where.normal) / area + zero;
   const auto u = static_cast<T>(slot_of(ratios, 2)), v = static_cast<T>(slot_of(ratios, 3));
-  return {static_cast<T>(slot_of(ratios, 1)) + 0,
+  return {rounded_time<T>(slot_of(ratios, 1)),
           id,
           is_mirrored ? v : u,
           is_mirrored ? u : v,

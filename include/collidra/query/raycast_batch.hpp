@@ -16,8 +16,8 @@ namespace collidra {
 inline namespace COLLIDRA_ISA {
 
 /// Sets `hits[i]` to `raycast(index, rays[i], options)`. Both are contiguous ranges, of `ray<Vec>`
-/// and of `std::optional<ray_hit<Vec>>`, and `hits` is at least as long as `rays`. It takes about
-/// 32 KB of stack in `float`, and 48 KB in `double`.
+/// and of `std::optional<ray_hit<Vec>>`, and `hits` is at least as long as `rays`. Optimised, it
+/// takes about 32 KB of stack in `float` and 48 KB in `double`; otherwise up to five times that.
 template <class Index, class Rays, class Hits, class Options = keep_all>
 void raycast_batch(const Index& index, const Rays& rays, Hits&& hits, Options&& options = {}) {
   using vector = decltype(std::data(rays)->origin);

@@ -13,7 +13,7 @@ namespace collidra::detail {
 inline constexpr unsigned cell_level_count = 8;
 /// How much wider a level's cells are than those of the one before.
 inline constexpr double cell_level_ratio = 4;
-/// Cells that are less than this far apart along every axis never share a key.
+/// Within a mesh's bounds, cells less than this far apart along every axis never share a key.
 inline constexpr unsigned most_walked_cells = 64;
 
 /// Positions within a cell are known to one of this many steps along each axis.

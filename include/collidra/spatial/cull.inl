@@ -62,7 +62,9 @@ public:
     const axes lead = select(is_backward, axes::all(0) - pad, pad);
     hold(start + lead, leading_);
     hold(start - lead, trailing_);
-    hold(axes::all(static_cast<T>(1 - 2 * crossing_error)) / step, entry_rate_);
+    // A step too small to invert still arrives, so an entry's rate must stay finite.
+    const axes rate = axes::all(static_cast<T>(1 - 2 * crossing_error)) / step;
+    hold(lesser(greater(rate, axes::all(-largest<T>)), axes::all(largest<T>)), entry_rate_);
     hold(axes::all(static_cast<T>(1 + 2 * crossing_error)) / step, exit_rate_);
     const unsigned backward = bits(is_backward);
     entry_side_[0] = (backward & 1) * side_bytes;
