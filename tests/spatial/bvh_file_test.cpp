@@ -138,7 +138,10 @@ TEST_CASE("Opening checks every link, every id and the depth") {
   CHECK(with(224, detail::root_link) == "byte 576: a link skips the block that starts here");
   CHECK(with(228, detail::make_link(448, 1)) ==
         "byte 608: a link skips the block that starts here");
-  CHECK(with(228, detail::make_link(480, 15)) == "byte 608: a block runs past the end");
+  CHECK(with(224, detail::make_link(448, 15)) == "byte 576: a block runs past the end");
+  CHECK(with(224, detail::make_link(4800, 1)) == "byte 640: a block runs past the end");
+  CHECK(with(224, detail::make_link(480, 1)) ==
+        "byte 576: the leaves do not start where the nodes end");
   CHECK(with(224, detail::make_link(448, 9)) ==
         "byte 576: a leaf has no triangles, or more than eight");
   CHECK(with(448 + 28, 1) == "byte 576: a leaf names a triangle that the mesh does not have");

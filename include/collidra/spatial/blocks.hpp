@@ -1,4 +1,5 @@
-// How an 8-wide tree lies in memory: nodes and leaves in one array, each leaf near its parent.
+// How an 8-wide tree lies in memory: one array, of all the nodes and then all the leaves. Apart
+// from the leaves, the nodes of a large mesh can stay in the cache.
 #pragma once
 
 #include <cstddef>

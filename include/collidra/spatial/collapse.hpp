@@ -71,15 +71,21 @@ public:
     std::size_t node, leaf;
   };
 
+  /// Where the next node and the next leaf go.
+  struct offsets {
+    std::uint64_t node, leaf;
+  };
+
   /// With null `blocks` it writes nothing, and only measures.
   tree_writer(const binary_fork* forks, const fork_plan* plans, const std::uint32_t* ids,
               sizes bytes, void* blocks)
       : forks_(forks), plans_(plans), ids_(ids), bytes_(bytes), blocks_(blocks) {}
 
-  /// Returns the size of the whole tree in bytes.
-  std::uint64_t write(std::uint32_t triangle_count) {
+  /// Returns where the nodes end, and where the leaves do.
+  offsets write(std::uint32_t triangle_count, std::uint64_t first_leaf) {
+    next_ = {0, first_leaf};
     write_node({0, triangle_count, 0});
-    return used_;
+    return next_;
   }
 
 private:
@@ -115,14 +121,14 @@ private:
     }
   }
 
-  tree_link take(std::size_t bytes, unsigned triangle_count) {
-    const tree_link link = make_link(static_cast<std::size_t>(used_), triangle_count);
-    used_ += bytes;
+  static tree_link take(std::uint64_t& next, std::size_t bytes, unsigned triangle_count) {
+    const tree_link link = make_link(static_cast<std::size_t>(next), triangle_count);
+    next += bytes;
     return link;
   }
 
   COLLIDRA_NOINLINE tree_link write_node(const child& whole) {
-    const tree_link link = take(bytes_.node, node_mark);
+    const tree_link link = take(next_.node, bytes_.node, node_mark);
     child children[tree_width];
     const auto count = spread(whole, tree_width, children) - children;
     tree_link links[tree_width] = {};
@@ -138,7 +144,7 @@ private:
   }
 
   tree_link write_leaf(const child& leaf) {
-    const tree_link link = take(bytes_.leaf, leaf.count());
+    const tree_link link = take(next_.leaf, bytes_.leaf, leaf.count());
     if (blocks_ == nullptr) return link;
     for (unsigned lane = 0; lane < tree_width; ++lane) {
       block_at<leaf_ids>(blocks_, link).ids[lane] = ids_[lesser(leaf.begin + lane, leaf.end - 1)];
@@ -151,7 +157,7 @@ private:
   const std::uint32_t* ids_;
   sizes bytes_;
   void* blocks_;
-  std::uint64_t used_ = 0;
+  offsets next_ = {};
 };
 
 }  // namespace COLLIDRA_ISA

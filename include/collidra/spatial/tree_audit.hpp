@@ -24,11 +24,13 @@ public:
         first_byte_(first_byte) {}
 
   result<void> run() {
-    if (triangle_count_ != 0 && !follow_node(root_link, 1)) {
-      return fail(errc::malformed, at_byte(first_byte_ + used_), fault_);
+    if (triangle_count_ != 0 && !follow_node(root_link, 1)) return malformed();
+    if (first_leaf_ != next_node_) {
+      refuse(next_node_, "the leaves do not start where the nodes end");
+      return malformed();
     }
-    if (size_ - used_ >= sizeof(cache_line)) {
-      return fail(errc::trailing_data, at_byte(first_byte_ + used_),
+    if (size_ - next_leaf_ >= sizeof(cache_line)) {
+      return fail(errc::trailing_data, at_byte(first_byte_ + next_leaf_),
                   "the tree ends here, before the file does");
     }
     if (triangles_seen_ != triangle_count_) {
@@ -39,41 +41,47 @@ public:
   }
 
 private:
-  bool refuse(const char* fault) {
+  error malformed() const {
+    return fail(errc::malformed, at_byte(first_byte_ + fault_at_), fault_);
+  }
+
+  bool refuse(std::uint64_t at, const char* fault) {
+    fault_at_ = at;
     fault_ = fault;
     return false;
   }
 
-  bool is_next(tree_link link, std::size_t bytes) {
-    if (std::uint64_t{link >> 4} * link_unit != used_)
-      return refuse("a link skips the block that starts here");
-    return bytes <= size_ - used_ || refuse("a block runs past the end");
+  static std::uint64_t start_of(tree_link link) { return std::uint64_t{link >> 4} * link_unit; }
+
+  bool is_at(std::uint64_t next, tree_link link, std::size_t bytes) {
+    if (start_of(link) != next) return refuse(next, "a link skips the block that starts here");
+    return next + bytes <= size_ || refuse(lesser(next, size_), "a block runs past the end");
   }
 
   bool follow_node(tree_link link, unsigned depth) {
-    if (!is_next(link, bytes_.node)) return false;
-    if (depth > max_tree_depth) return refuse("the tree is too deep");
-    used_ += bytes_.node;
+    if (!is_at(next_node_, link, bytes_.node)) return false;
+    if (depth > max_tree_depth) return refuse(next_node_, "the tree is too deep");
+    next_node_ += bytes_.node;
     const tree_link* const links = &block_at<tree_link>(blocks_, link);
     for (unsigned lane = 0; lane < tree_width; ++lane) {
-      if (links[lane] != no_link && is_leaf(links[lane]) && !follow_leaf(links[lane])) return false;
-    }
-    for (unsigned lane = 0; lane < tree_width; ++lane) {
-      if (!is_leaf(links[lane]) && !follow_node(links[lane], depth + 1)) return false;
+      if (links[lane] == no_link) continue;
+      if (!(is_leaf(links[lane]) ? follow_leaf(links[lane]) : follow_node(links[lane], depth + 1)))
+        return false;
     }
     return true;
   }
 
   bool follow_leaf(tree_link link) {
-    if (!is_next(link, bytes_.leaf)) return false;
+    if (triangles_seen_ == 0) first_leaf_ = next_leaf_ = start_of(link);
+    if (!is_at(next_leaf_, link, bytes_.leaf)) return false;
     if (leaf_size(link) - 1 >= tree_width)
-      return refuse("a leaf has no triangles, or more than eight");
+      return refuse(next_leaf_, "a leaf has no triangles, or more than eight");
     std::uint32_t highest = 0;
     for (const std::uint32_t id : block_at<leaf_ids>(blocks_, link).ids)
       highest = greater(highest, id);
     if (highest >= triangle_count_)
-      return refuse("a leaf names a triangle that the mesh does not have");
-    used_ += bytes_.leaf;
+      return refuse(next_leaf_, "a leaf names a triangle that the mesh does not have");
+    next_leaf_ += bytes_.leaf;
     triangles_seen_ += leaf_size(link);
     return true;
   }
@@ -82,7 +90,8 @@ private:
   std::size_t size_;
   tree_writer::sizes bytes_;
   std::size_t triangle_count_, first_byte_;
-  std::size_t used_ = 0, triangles_seen_ = 0;
+  std::size_t triangles_seen_ = 0;
+  std::uint64_t next_node_ = 0, first_leaf_ = 0, next_leaf_ = 0, fault_at_ = 0;
   const char* fault_ = "";
 };
 

@@ -105,11 +105,12 @@ result<buffer<cache_line, Alloc>> lay_out_tree(span<const binary_fork> forks,
   if (!plans.resize(forks.size())) return out_of_memory();
   if (!forks.empty()) plan_forks(forks.data(), 0, plans.data());
 
-  const auto write = [&](void* to) {
+  const auto write = [&](void* to, std::uint64_t first_leaf) {
     return tree_writer(forks.data(), plans.data(), ids.data(), sizes, to)
-        .write(static_cast<std::uint32_t>(ids.size()));
+        .write(static_cast<std::uint32_t>(ids.size()), first_leaf);
   };
-  const std::uint64_t bytes = write(nullptr);
+  const auto [node_bytes, leaf_bytes] = write(nullptr, 0);
+  const std::uint64_t bytes = node_bytes + leaf_bytes;
   if (bytes > max_tree_bytes) {
     return fail(errc::limit_exceeded, nowhere, "the tree needs ", bytes,
                 " bytes, and links reach only ", max_tree_bytes, "; use the compact layout");
@@ -122,7 +123,7 @@ result<buffer<cache_line, Alloc>> lay_out_tree(span<const binary_fork> forks,
                  for (std::uint32_t line = first; line < last; line += 64) blocks[line] = {};
                });
   blocks.back() = {};
-  write(blocks.data());
+  write(blocks.data(), node_bytes);
   return blocks;
 }
 
