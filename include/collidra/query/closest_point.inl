@@ -38,7 +38,7 @@ private:
     return used_ & ~bits(lanes<T>::load(least_) > splat(limit));
   }
 
-  triangles8<T> triangles_ = {};
+  triangles8<T> triangles_;
   T keys_[8], least_[8] = {};
   std::uint32_t ids_[8];
   unsigned used_ = 0;

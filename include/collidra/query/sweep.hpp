@@ -33,7 +33,7 @@ inline namespace COLLIDRA_ISA {
 /// A position or a motion that was worked out in `T` is off by its rounding, which must not turn
 /// resting into overlapping, nor sliding into running in.
 template <class T, class Shape>
-sweep_motion make_motion(const Shape& shape, const dvec3& path) {
+COLLIDRA_INLINE sweep_motion make_motion(const Shape& shape, const dvec3& path) {
   const double rounding = greater(double{epsilon<T>}, 0x1p-44);
   const double size = largest_magnitude(shape.reach());
   return {path, lesser(rounding * (largest_magnitude(shape.center) + size), size / 64),
@@ -55,6 +55,11 @@ struct sweep_judge {
   double time = 0;
   std::uint32_t id = no_id;
   corners<scalar> triangle = {};
+
+  // A constructor, since for an aggregate GCC first clears it all with a slow instruction.
+  COLLIDRA_INLINE sweep_judge(const Source& walked, const Shape& moved, const dvec3& path,
+                              const query_options<Filter>& settings)
+      : source(walked), shape(moved), motion(make_motion<scalar>(moved, path)), options(settings) {}
 
   template <class Tag>
   COLLIDRA_INLINE void consider(Tag backend, double when, std::uint32_t other_id,
@@ -114,7 +119,7 @@ std::optional<sweep_hit<Vec>> sweep(const Index& index, const Shape& shape,
 
   const auto settings = borrow_options(options);
   sweep_judge<decltype(index_access::tree_of(index)), decltype(solid), decltype(settings.filter)>
-      judge{index_access::tree_of(index), solid, make_motion<scalar>(solid, path), settings};
+      judge(index_access::tree_of(index), solid, path, settings);
   if (COLLIDRA_UNLIKELY(settings.max_distance != infinity<double>)) {
     const double reach = time_to_cover(settings.max_distance, path);
     if (reach < 0) return std::nullopt;

@@ -20,9 +20,12 @@ struct fork_plan {
   std::uint8_t first_lanes[tree_width];
 };
 
-/// The least area of the nodes below a fork, for n + 1 lanes.
+/// What lies below a fork, or a leaf.
 struct fork_costs {
-  float for_lanes[tree_width];
+  /// For n + 1 lanes: the least area of its nodes, and how many they then are.
+  float for_lanes[tree_width] = {};
+  std::uint32_t nodes[tree_width] = {};
+  std::uint32_t leaves = 1;
 };
 
 COLLIDRA_NOINLINE inline fork_costs plan_forks(const binary_fork* forks, std::uint32_t number,
@@ -32,14 +35,15 @@ COLLIDRA_NOINLINE inline fork_costs plan_forks(const binary_fork* forks, std::ui
   const float own_cost = greater(fork.area, 0x1p-100F);
   if ((fork.sides[0] | fork.sides[1]) == 0) {
     plans[number] = {{0, 1, 1, 1, 1, 1, 1, 1}};
-    return {{own_cost}};
+    return {{own_cost}, {1}, 2};
   }
-  fork_costs sides[2] = {};
-  for (int side = 0; side < 2; ++side) {
-    if (fork.sides[side] != 0) sides[side] = plan_forks(forks, fork.sides[side], plans);
-  }
+  const auto plan_side = [&](std::uint32_t side) {
+    return side != 0 ? plan_forks(forks, side, plans) : fork_costs{};
+  };
+  const fork_costs sides[2] = {plan_side(fork.sides[0]), plan_side(fork.sides[1])};
 
   fork_costs costs;
+  costs.leaves = sides[0].leaves + sides[1].leaves;
   fork_plan plan{};
   for (unsigned lanes = 2; lanes <= tree_width; ++lanes) {
     float best = infinity<float>;
@@ -50,13 +54,17 @@ COLLIDRA_NOINLINE inline fork_costs plan_forks(const binary_fork* forks, std::ui
       best = lesser(best, cost);
     }
     costs.for_lanes[lanes - 1] = best;
+    costs.nodes[lanes - 1] =
+        sides[0].nodes[best_first - 1] + sides[1].nodes[lanes - best_first - 1];
     plan.first_lanes[lanes - 1] = static_cast<std::uint8_t>(best_first);
   }
 
   costs.for_lanes[0] = costs.for_lanes[tree_width - 1] + own_cost;
+  costs.nodes[0] = costs.nodes[tree_width - 1] + 1;
   for (unsigned lanes = 2; lanes < tree_width; ++lanes) {
     if (costs.for_lanes[0] < costs.for_lanes[lanes - 1]) {
       costs.for_lanes[lanes - 1] = costs.for_lanes[0];
+      costs.nodes[lanes - 1] = costs.nodes[0];
       plan.first_lanes[lanes - 1] = 0;
     }
   }
@@ -71,21 +79,14 @@ public:
     std::size_t node, leaf;
   };
 
-  /// Where the next node and the next leaf go.
-  struct offsets {
-    std::uint64_t node, leaf;
-  };
-
-  /// With null `blocks` it writes nothing, and only measures.
   tree_writer(const binary_fork* forks, const fork_plan* plans, const std::uint32_t* ids,
               sizes bytes, void* blocks)
       : forks_(forks), plans_(plans), ids_(ids), bytes_(bytes), blocks_(blocks) {}
 
-  /// Returns where the nodes end, and where the leaves do.
-  offsets write(std::uint32_t triangle_count, std::uint64_t first_leaf) {
-    next_ = {0, first_leaf};
+  /// The leaves start at the byte `first_leaf`.
+  void write(std::uint32_t triangle_count, std::size_t first_leaf) {
+    next_leaf_ = first_leaf;
     write_node({0, triangle_count, 0});
-    return next_;
   }
 
 private:
@@ -121,22 +122,21 @@ private:
     }
   }
 
-  static tree_link take(std::uint64_t& next, std::size_t bytes, unsigned triangle_count) {
-    const tree_link link = make_link(static_cast<std::size_t>(next), triangle_count);
+  static tree_link take(std::size_t& next, std::size_t bytes, unsigned triangle_count) {
+    const tree_link link = make_link(next, triangle_count);
     next += bytes;
     return link;
   }
 
   COLLIDRA_NOINLINE tree_link write_node(const child& whole) {
-    const tree_link link = take(next_.node, bytes_.node, node_mark);
+    const tree_link link = take(next_node_, bytes_.node, node_mark);
     child children[tree_width];
     const auto count = spread(whole, tree_width, children) - children;
     tree_link links[tree_width] = {};
-    if (blocks_ != nullptr) sort_by_count(children, count);
+    sort_by_count(children, count);
     for (int i = 0; i < count; ++i) {
       links[i] = children[i].is_leaf() ? write_leaf(children[i]) : write_node(children[i]);
     }
-    if (blocks_ == nullptr) return link;
     // Its padding too, so that a saved tree is always the same bytes.
     std::memset(&block_at<tree_link>(blocks_, link), 0, bytes_.node);
     std::memcpy(&block_at<tree_link>(blocks_, link), links, sizeof links);
@@ -144,8 +144,7 @@ private:
   }
 
   tree_link write_leaf(const child& leaf) {
-    const tree_link link = take(next_.leaf, bytes_.leaf, leaf.count());
-    if (blocks_ == nullptr) return link;
+    const tree_link link = take(next_leaf_, bytes_.leaf, leaf.count());
     for (unsigned lane = 0; lane < tree_width; ++lane) {
       block_at<leaf_ids>(blocks_, link).ids[lane] = ids_[lesser(leaf.begin + lane, leaf.end - 1)];
     }
@@ -157,7 +156,7 @@ private:
   const std::uint32_t* ids_;
   sizes bytes_;
   void* blocks_;
-  offsets next_ = {};
+  std::size_t next_node_ = 0, next_leaf_ = 0;
 };
 
 }  // namespace COLLIDRA_ISA

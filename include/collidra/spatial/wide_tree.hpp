@@ -103,14 +103,11 @@ result<buffer<cache_line, Alloc>> lay_out_tree(span<const binary_fork> forks,
 
   buffer<fork_plan, Alloc> plans(allocator);
   if (!plans.resize(forks.size())) return out_of_memory();
-  if (!forks.empty()) plan_forks(forks.data(), 0, plans.data());
-
-  const auto write = [&](void* to, std::uint64_t first_leaf) {
-    return tree_writer(forks.data(), plans.data(), ids.data(), sizes, to)
-        .write(static_cast<std::uint32_t>(ids.size()), first_leaf);
-  };
-  const auto [node_bytes, leaf_bytes] = write(nullptr, 0);
-  const std::uint64_t bytes = node_bytes + leaf_bytes;
+  // Even a single leaf has a node above it.
+  const fork_costs whole =
+      forks.empty() ? fork_costs{{}, {1}, 1} : plan_forks(forks.data(), 0, plans.data());
+  const std::uint64_t node_bytes = std::uint64_t{whole.nodes[0]} * sizes.node;
+  const std::uint64_t bytes = node_bytes + std::uint64_t{whole.leaves} * sizes.leaf;
   if (bytes > max_tree_bytes) {
     return fail(errc::limit_exceeded, nowhere, "the tree needs ", bytes,
                 " bytes, and links reach only ", max_tree_bytes, "; use the compact layout");
@@ -123,7 +120,8 @@ result<buffer<cache_line, Alloc>> lay_out_tree(span<const binary_fork> forks,
                  for (std::uint32_t line = first; line < last; line += 64) blocks[line] = {};
                });
   blocks.back() = {};
-  write(blocks.data(), node_bytes);
+  tree_writer(forks.data(), plans.data(), ids.data(), sizes, blocks.data())
+      .write(static_cast<std::uint32_t>(ids.size()), static_cast<std::size_t>(node_bytes));
   return blocks;
 }
 
