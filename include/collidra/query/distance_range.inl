@@ -36,7 +36,7 @@ COLLIDRA_INLINE vec8<T> guess_nearest(const corners8<T>& t) {
   return t.a + first * select(is_inside, u, edge_u) + second * select(is_inside, v, edge_v);
 }
 
-/// Squared, with the least negative where it says nothing. Either may be NaN.
+/// Squared distances. One that says nothing is NaN, or for `least` negative.
 template <class T>
 struct distance_range {
   lanes<T> least, most;

@@ -41,6 +41,7 @@ struct exact_hit {
 
 template <class T>
 struct ray_course {
+  // Kept apart, or a wide store to both would stall the loads of either.
   alignas(16) vec3<T> origin;
   alignas(16) vec3<T> direction;
   T min_t, max_t;

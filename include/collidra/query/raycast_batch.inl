@@ -1,5 +1,6 @@
 // Several rays at once.
 
+/// New rays take the places of those that have ended, so that the walk never runs nearly empty.
 template <class Source, class Vec, class Filter>
 void cast_rays(tag backend, const Source source, const ray<Vec>* rays,
                std::optional<ray_hit<Vec>>* hits, std::size_t count,
@@ -26,6 +27,7 @@ void cast_rays(tag backend, const Source source, const ray<Vec>* rays,
 
     const std::uint32_t started = walking;
     walking = walk.run(next < count ? walks_together / 2 : 0);
+    // Hits are picked out first, which spares a branch on each ray that cannot be foretold.
     std::uint32_t alone = walk.take_unfinished(), found = 0;
     for (std::uint32_t ended = started & ~walking & ~alone; ended != 0;) {
       const unsigned slot = take_lowest_bit(ended);

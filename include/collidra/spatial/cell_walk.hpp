@@ -1,6 +1,7 @@
 // Finding the triangles near a box by looking up its cells.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -60,23 +61,17 @@ inline bool add_cells(const cell_level& level, const bounds<double>& box, addres
   return true;
 }
 
-/// Lists, once each, at least the triangles whose bounds touch `box`. Those that surely do go to
-/// `sure` instead, if there is one. False if it would take too many cells or entries.
-template <class T>
-bool list_nearby(const cell_source<T>& source, const bounds<T>& box, nearby_ids& ids,
-                 nearby_ids* sure) {
-  address_list cells;
-  for (unsigned i = 0; i < source.levels->count; ++i) {
-    if (!add_cells(source.levels->used[i], {widen(box.lo), widen(box.hi)}, cells)) return false;
-  }
+struct cell_run {
+  const cell_entry *begin, *end;
+};
 
-  // In stages, so that the cache misses of each stage overlap.
+/// Looks up each cell's entries, and returns how many there are in all. It works in stages, so that
+/// the cache misses of each stage overlap.
+template <class T>
+std::size_t find_runs(const cell_source<T>& source, const address_list& cells, cell_run* runs) {
   for (unsigned i = 0; i < cells.count; ++i) {
     prefetch(source.slots + home_slot(cells.values[i].key, source.slot_count));
   }
-  struct {
-    const cell_entry *begin, *end;
-  } runs[most_walked_cells];
   std::size_t total = 0;
   for (unsigned i = 0; i < cells.count; ++i) {
     const cell_slot* const slot =
@@ -86,12 +81,16 @@ bool list_nearby(const cell_source<T>& source, const bounds<T>& box, nearby_ids&
     for (std::uint32_t part = 0; part <= 4; ++part) prefetch(runs[i].begin + size * part / 4);
     total += size;
   }
-  if (total > most_walked_entries) return false;
+  return total;
+}
 
+/// Lists the entries whose outlines meet the box's, and by how much they do.
+inline void sift_runs(const address_list& cells, const cell_run* runs, nearby_ids& ids,
+                      cell_outline* overlaps) {
   unsigned count = 0;
-  cell_outline overlaps[most_walked_entries + 1];
   for (unsigned i = 0; i < cells.count; ++i) {
     const cell_outline outline = cells.values[i].outline;
+    // An entry that may be of another cell counts as barely meeting.
     const cell_outline trusted = cells.values[i].is_unique ? ~cell_outline{0} : tenth_bits;
     for (const cell_entry* entry = runs[i].begin; entry != runs[i].end; ++entry) {
       const cell_outline overlap = overlap_of(*entry, outline);
@@ -100,19 +99,37 @@ bool list_nearby(const cell_source<T>& source, const bounds<T>& box, nearby_ids&
       count += may_touch(overlap);
     }
   }
-  if (sure != nullptr) {
-    unsigned sure_count = 0, kept = 0;
-    for (unsigned i = 0; i < count; ++i) {
-      sure->values[sure_count] = ids.values[kept] = ids.values[i];
-      sure_count += surely_touches(overlaps[i]);
-      kept = i + 1 - sure_count;
-    }
-    sure->count = sure_count;
-    count = kept;
-  }
-  for (unsigned i = count; i % tree_width != 0; ++i) ids.values[i] = ids.values[count - 1];
   ids.count = count;
-  source.prefetch_corners(source.pyramid.mesh, ids.values, count);
+}
+
+inline void move_sure_ids(nearby_ids& ids, const cell_outline* overlaps, nearby_ids& sure) {
+  const unsigned count = ids.count;
+  unsigned moved = 0;
+  for (unsigned i = 0; i < count; ++i) {
+    sure.values[moved] = ids.values[i - moved] = ids.values[i];
+    moved += surely_touches(overlaps[i]);
+  }
+  sure.count = moved;
+  ids.count = count - moved;
+}
+
+/// Lists, once each, at least the triangles whose bounds touch `box`. Those that surely do go to
+/// `sure` instead, if there is one. False if it would take too many cells or entries.
+template <class T>
+bool list_nearby(const cell_source<T>& source, const bounds<T>& box, nearby_ids& ids,
+                 nearby_ids* sure) {
+  address_list cells;
+  for (unsigned i = 0; i < source.levels->count; ++i) {
+    if (!add_cells(source.levels->used[i], {widen(box.lo), widen(box.hi)}, cells)) return false;
+  }
+  cell_run runs[most_walked_cells];
+  if (find_runs(source, cells, runs) > most_walked_entries) return false;
+  cell_outline overlaps[most_walked_entries];
+  sift_runs(cells, runs, ids, overlaps);
+  if (sure != nullptr) move_sure_ids(ids, overlaps, *sure);
+
+  for (unsigned i = ids.count; i % tree_width != 0; ++i) ids.values[i] = ids.values[ids.count - 1];
+  source.prefetch_corners(source.pyramid.mesh, ids.values, ids.count);
   return true;
 }
 

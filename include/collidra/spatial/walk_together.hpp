@@ -10,6 +10,7 @@ namespace collidra::detail {
 
 /// Enough to hide a wait for memory, and few enough for the first cache.
 inline constexpr unsigned walks_together = 32;
+/// A bit for each.
 inline constexpr std::uint32_t all_walks = ~std::uint32_t{0} >> (32 - walks_together);
 
 }  // namespace collidra::detail

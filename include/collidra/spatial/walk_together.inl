@@ -22,12 +22,10 @@ public:
     counts now = waiting_;
     const Source source = source_;
     while (now.at_node + now.at_leaf + now.choosing > most_left) {
-      // Lists are rewritten as they are read, which never overtakes the reading.
-      const unsigned at_node = std::exchange(now.at_node, 0);
-      for (unsigned i = 0; i < at_node; ++i) open_node(source, *at_node_[i], now);
+      for (unsigned i = 0; i < now.at_node; ++i) open_node(source, *at_node_[i], now);
       for (unsigned i = 0; i < now.at_leaf; ++i) open_leaf(source, *at_leaf_[i], now);
-      now.at_leaf = 0;
-      const unsigned choosing = std::exchange(now.choosing, 0);
+      // This list is rewritten as it is read, which never overtakes the reading.
+      const unsigned choosing = std::exchange(now, {}).choosing;
       for (unsigned i = 0; i < choosing; ++i) choose(source, *choosing_[i], now);
     }
     waiting_ = now;
