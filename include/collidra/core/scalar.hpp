@@ -22,6 +22,8 @@ template <class T>
 inline constexpr T largest = (std::numeric_limits<T>::max)();
 template <class T>
 inline constexpr T smallest_normal = (std::numeric_limits<T>::min)();
+template <class T>
+inline constexpr T nearest_to_zero = std::numeric_limits<T>::denorm_min();
 /// The gap between 1 and the next number: twice the relative error of one rounding.
 template <class T>
 inline constexpr T epsilon = std::numeric_limits<T>::epsilon();

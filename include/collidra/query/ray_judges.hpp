@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 
 #include "../core/id_table.hpp"
 #include "../geometry/line_triangle.hpp"
@@ -30,7 +29,7 @@ struct glimpse {
 template <class T>
 COLLIDRA_INLINE T rounded_time(double time) {
   const T t = static_cast<T>(time) + 0;
-  return COLLIDRA_UNLIKELY(time < 0) ? lesser(t, -std::numeric_limits<T>::denorm_min()) : t;
+  return COLLIDRA_UNLIKELY(time < 0) ? lesser(t, -nearest_to_zero<T>) : t;
 }
 
 template <class T>
