@@ -18,7 +18,7 @@ namespace collidra {
 
 enum class bvh_layout : std::uint8_t {
   full,     ///< Leaves hold a copy of their corners: about 50 bytes a triangle in `float`.
-  compact,  ///< Leaves hold ids and read the host's mesh: about 11 bytes a triangle in `float`.
+  compact,  ///< Leaves hold ids and read the host's mesh: about 10 bytes a triangle in `float`.
 };
 
 enum class bvh_quality : std::uint8_t {

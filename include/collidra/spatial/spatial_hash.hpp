@@ -1,4 +1,4 @@
-// The sparse, unbounded grid: quicker to build than a tree.
+// The sparse, unbounded grid: quicker to build than the default tree, and smaller.
 #pragma once
 
 #include <cstddef>
