@@ -2,11 +2,6 @@
 // at the nearest point gives both: the triangle is no farther than that point, and no nearer than
 // its corners are in that direction. So a poor guess costs time, and never an answer.
 
-template <class T>
-COLLIDRA_INLINE lanes<T> clamped_to_unit(const lanes<T>& value) {
-  return lesser(greater(value, splat<T>(0)), splat<T>(1));
-}
-
 /// A point of each triangle, and but for rounding the nearest to the origin.
 template <class T>
 COLLIDRA_INLINE vec8<T> guess_nearest(const corners8<T>& t) {
@@ -18,9 +13,9 @@ COLLIDRA_INLINE vec8<T> guess_nearest(const corners8<T>& t) {
   // The best point along each edge, and the squared distance there, less that of the first corner.
   const lanes<T> third_squared = (first_squared - both) + (second_squared - both);
   const lanes<T> r = (q - p) - (first_squared - both);
-  const lanes<T> on_first = clamped_to_unit(-p / first_squared);
-  const lanes<T> on_second = clamped_to_unit(-q / second_squared);
-  const lanes<T> on_third = clamped_to_unit(-r / third_squared);
+  const lanes<T> on_first = within_unit(-p / first_squared);
+  const lanes<T> on_second = within_unit(-q / second_squared);
+  const lanes<T> on_third = within_unit(-r / third_squared);
   const lanes<T> at_first = on_first * (on_first * first_squared + (p + p));
   const lanes<T> at_second = on_second * (on_second * second_squared + (q + q));
   const lanes<T> at_third =

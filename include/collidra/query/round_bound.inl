@@ -29,7 +29,7 @@ public:
         is_ball_(shape.is_sphere() && motion == dvec3{0, 0, 0}) {
     const double reach =
         shape.radius + largest_magnitude(shape.half_axis) + largest_magnitude(motion);
-    radius_ = static_cast<T>(shape.radius + mul(reach, rounding) +
+    radius_ = static_cast<T>(shape.radius + mul(reach, cull_rounding<T>) +
                              mul(largest_magnitude(shape.center), epsilon<T>));
   }
 
@@ -48,8 +48,6 @@ public:
   }
 
 private:
-  static constexpr T rounding = cull_rounding<T>;
-
   static COLLIDRA_INLINE vec8<T> middle_of(const corners8<T>& t) {
     return (t.a + t.b + t.c) * splat(T(1) / 3);
   }
@@ -58,7 +56,8 @@ private:
   static COLLIDRA_INLINE unsigned not_beyond(const lanes<T>& gap, const vec8<T>& axis, T radius,
                                              const boxes8<T>& own) {
     const vec8<T> size = load(own.sides[1]) - load(own.sides[0]);
-    const lanes<T> reach = splat(radius) + greatest(size.x, size.y, size.z) * splat(rounding);
+    const lanes<T> reach =
+        splat(radius) + greatest(size.x, size.y, size.z) * splat(cull_rounding<T>);
     const lanes<T> tiny = splat(smallest_normal<T>);
     return ~bits(gap * magnitude(gap) > (reach * reach + tiny) * (dot(axis, axis) + tiny) + tiny);
   }

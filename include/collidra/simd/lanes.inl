@@ -47,6 +47,12 @@ COLLIDRA_INLINE pack<T, Width> greatest(const pack<T, Width>& a, const pack<T, W
   return greater(greater(a, b), c);
 }
 
+/// Takes NaN to 0.
+template <class T, int Width>
+COLLIDRA_INLINE pack<T, Width> within_unit(const pack<T, Width>& value) {
+  return lesser(greater(value, pack<T, Width>::all(0)), pack<T, Width>::all(1));
+}
+
 /// `greater` and `lesser` for times along a path: of two negative times, either may come back.
 template <class T>
 COLLIDRA_INLINE lanes<T> later(const lanes<T>& a, const lanes<T>& b) {

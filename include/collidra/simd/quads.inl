@@ -36,11 +36,6 @@ COLLIDRA_INLINE quad only_slot(unsigned slot) {
   return magnitude(quad::load(numbers) - four(slot)) < four(1);
 }
 
-/// Takes NaN to 0.
-COLLIDRA_INLINE quad within_unit(const quad& value) {
-  return lesser(greater(value, four(0)), four(1));
-}
-
 /// Four triangles, measured from a query's centre so as to keep their precision.
 struct quad_triangles {
   quad_vec points[3];

@@ -49,9 +49,8 @@ public:
   COLLIDRA_INLINE void aim(const vec3<T>& origin, const vec3<T>& direction, const vec3<T>& reach,
                            T from) {
     from_ = held(from);
-    using axes = baseline::pack<T, 4>;
-    const axes start = axes::of(origin.x, origin.y, origin.z, 0),
-               half = axes::of(reach.x, reach.y, reach.z, 0);
+    using axes = four_of<T>;
+    const axes start = packed(origin), half = packed(reach);
     // The sum turns -0 into 0, whose rate has the sign that the comparison gives it.
     const axes step = axes::of(direction.x, direction.y, direction.z, 1) + axes::all(0);
     const axes is_backward = step < axes::all(0);
@@ -89,12 +88,11 @@ private:
       return splat(value);
   }
 
-  static COLLIDRA_INLINE void hold(const baseline::pack<T, 4>& values, Held (&to)[3]) {
-    T axes[4];
-    values.store(axes);
-    to[0] = held(axes[0]);
-    to[1] = held(axes[1]);
-    to[2] = held(axes[2]);
+  static COLLIDRA_INLINE void hold(const four_of<T>& values, Held (&to)[3]) {
+    const auto [x, y, z] = first_three(values);
+    to[0] = held(x);
+    to[1] = held(y);
+    to[2] = held(z);
   }
 
   static COLLIDRA_INLINE lanes<T> row(const boxes8<T>& boxes, std::size_t side, std::size_t axis) {

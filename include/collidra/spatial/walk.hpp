@@ -8,6 +8,7 @@
 #include "../geometry/line_triangle.hpp"
 #include "../simd/lanes.hpp"
 #include "blocks.hpp"
+#include "packed_box.hpp"
 
 #define COLLIDRA_KERNEL "../spatial/cull.inl"
 #include "../simd/each_backend.inl"
