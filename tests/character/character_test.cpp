@@ -6,49 +6,9 @@
 
 #include "../support/catch.hpp"
 #include "brute_force.hpp"
-#include "levels.hpp"
+#include "stage.hpp"
 
 namespace character_test {
-
-using namespace levels;
-using collidra::hit_kind;
-using vec = collidra::vec3<float>;
-using crate = collidra::box<vec>;
-using pose = collidra::pose<vec>;
-using person = collidra::character<collidra::capsule<vec>>;
-
-constexpr double tick = 1.0 / 60;
-
-Approx about(double value) { return Approx(value).margin(2 * skin); }
-double feet_of(const person& who) { return who.shape().a.y - radius; }
-
-struct indexed {
-  explicit indexed(const plan& level)
-      : mesh(support::moved<float>(level, 1)), tree(collidra::build_bvh(mesh.view())) {
-    REQUIRE(tree.has_value());
-  }
-  support::test_mesh<float> mesh;
-  collidra::result<collidra::bvh<vec>> tree;
-};
-
-/// A scene whose member 0 is a floor of triangles.
-struct stage {
-  stage() { add(*floor.tree); }
-
-  template <class Member>
-  std::uint32_t add(const Member& member, vec at = {0, 0, 0}) {
-    const auto id = world.add(member, pose{at});
-    REQUIRE(id.has_value());
-    return *id;
-  }
-  void move(std::uint32_t id, const pose& to) { REQUIRE(world.move(id, to).has_value()); }
-  void run(person& who, vec walk, int ticks) {
-    for (int i = 0; i < ticks; ++i) REQUIRE(who.update(world, walk, tick));
-  }
-
-  indexed floor{open_floor()};
-  collidra::scene<vec> world;
-};
 
 TEST_CASE("hits come in order, with their kind and member") {
   stage set;

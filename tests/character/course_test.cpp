@@ -340,14 +340,28 @@ TEST_CASE("course: a drop on rough ground comes to rest") {
 TEST_CASE("course: a doorway with 5 mm to spare on each side is passed") {
   for_each_draw([](conditions& c) {
     c.speed = std::max(c.speed, 0.5);
-    // A box has no round side to ease it in, so it needs its skin, which is more far from the
-    // origin.
-    const double half = c.girth + std::max(0.005, c.is_box ? c.gap() : 0);
+    const double half = c.girth + 0.005;
     CAPTURE(c);
     plan level = yard(c);
     add_block(level, {0, 0, half}, {0.2, 3, 2}, c.cuts);
     add_block(level, {0, 0, -half - 2}, {0.2, 3, 2}, c.cuts);
     CHECK(attempt(c, level, {-1, 0, 0}).reaches(1, {c.speed, 0, 0}));
+  });
+}
+
+TEST_CASE("course: a slow box enters a doorway that has less than a skin to spare") {
+  for_each_draw([](conditions& c) {
+    c.is_box = true;
+    c.speed = c.rate * c.gap() * c.numbers.between(0.1, 1);
+    const double half = c.girth + std::min(0.005, c.gap() * c.numbers.between(0.6, 1));
+    const double grade = c.numbers.below(3) == 0 ? 0.3 : 0;
+    CAPTURE(c, half, grade);
+    plan level;
+    add_sheet(level, {-2, -2 * grade, -2}, {4, 4 * grade, 0}, {0, 0, 4});
+    add_block(level, {0, -1, half}, {0.2, 4, 2});
+    add_block(level, {0, -1, -half - 2}, {0.2, 4, 2});
+    attempt person(c, level, {-c.girth - 2 * c.gap(), 0, 0});
+    CHECK(person.reaches(-c.girth + 3 * c.gap(), {c.speed, 0, 0}));
   });
 }
 

@@ -205,6 +205,31 @@ TEST_CASE("random moves stay clear of real interiors", "[.data]") {
   roam("scenes/hotel_room.b3collider", 1000, 5'000);
 }
 
+TEST_CASE("a move in an apartment's densest spot tries fewer triangles than a sweep", "[.data]") {
+  using vec = collidra::vec3<float>;
+  const auto collider =
+      collidra::load_collider<vec>(support::data_path("scenes/apartment.b3collider"));
+  REQUIRE(collider.has_value());
+  const auto tree = collidra::build_bvh(collider->mesh());
+  REQUIRE(tree.has_value());
+  const vec foot{7.81325245F, 0.37711215F, -9.17714787F};
+  const vec motion{0.0713075F, -0.002725F, -0.00277227F};
+  const collidra::capsule<vec> body{foot, foot + vec{0, 1.1F, 0}, 0.25F};
+  // A sweep asks its filter only about a nearer hit, so one that refuses all counts its whole path.
+  long in_sweep = 0, in_move = 0;
+  CHECK_FALSE(sweep(*tree, body, motion, [&](std::uint32_t) { return ++in_sweep < 0; }));
+  collidra::move_options rules{[&](std::uint32_t) { return ++in_move > 0; }};
+  rules.step_height = rules.snap_distance = 0.3;
+  const auto moved = move_and_slide(*tree, body, motion, rules);
+  CHECK(in_move < in_sweep);
+  CHECK_FALSE(moved.stuck);
+  CHECK(moved.ground.has_value());
+  CHECK(moved.displacement.x > 0);
+  CHECK(std::hypot(moved.displacement.x, moved.displacement.z) < length(motion));
+  CHECK_FALSE(
+      brute_force::scene(*collider).has_within(at(moved.shape.a), at(moved.shape.b), body.radius));
+}
+
 TEST_CASE("100,000 random moves stay clear of a real apartment", "[.data][.slow]") {
   roam("scenes/apartment.b3collider", 1, 100'000);
 }

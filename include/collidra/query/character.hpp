@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "../spatial/scene.hpp"
+#include "detail/character/membership.hpp"
 #include "detail/character/walker.hpp"
 #include "move_and_slide.hpp"
 
@@ -56,7 +57,8 @@ public:
     return !state_.is_stuck;
   }
 
-  /// Leaves the ground at `speed` in the next tick. False, and no jump, if it is not on the ground.
+  /// Leaves the ground in the next tick, at `speed` more than a run uphill gives it. False, and no
+  /// jump, if it is not on the ground.
   COLLIDRA_INLINE bool jump(double speed) {
     const detail::dvec3 up = detail::normalized(options.up);
     return state_.is_grounded &&

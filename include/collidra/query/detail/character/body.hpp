@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <type_traits>
 
 #include "nearby.hpp"
 #include "planes.hpp"
@@ -75,6 +76,7 @@ public:
   /// Gathers for a move by `across`, from `below` under its start to `above` over it. However
   /// `across` is clipped, its end stays within the sphere that has it as a diameter.
   void gather(const dvec3& across, double below, double above) {
+    if constexpr (has_corners) heading_ = normalized(across);
     nearby_.from = across * 0.5 - slopes_.up() * below;
     nearby_.to = across * 0.5 + slopes_.up() * above;
     nearby_.reach = mul(length(across), 0.625) + mul(skin_, 8);
@@ -87,6 +89,16 @@ public:
     const measured given = measure({0, 0, 0});
     if (given.at.gap >= 0) return {with_skin_restored(given), 1, std::nullopt};
     return {freed(given), 1, given.nearest};
+  }
+
+  /// The same from `lift` above the start, if that frees it without taking it any higher.
+  std::optional<body_position> raised_start(double lift) const {
+    const measured raised = measure(slopes_.up() * lift);
+    const body_position end = raised.at.gap >= 0 ? with_skin_restored(raised) : freed(raised);
+    if (end.gap < 0 || slopes_.rise(end.offset) > lift + mul(skin_, 2) ||
+        center_tunnels({0, 0, 0}, end.offset))
+      return std::nullopt;
+    return end;
   }
 
   /// The first obstacle within `reach` along a unit `direction`.
@@ -131,7 +143,7 @@ public:
 
   /// Sweeps a sphere of an eighth of a skin. If it starts in an obstacle, the normal is zero.
   std::optional<surface_contact> probe(const dvec3& from, const dvec3& path) const {
-    const capsule_shape ball{from, {0, 0, 0}, mul(skin_, 0.125)};
+    const capsule_shape ball = probe_at(from);
     auto question = along(ball, path);
     ask_target(question);
     if (!question.is_found) return std::nullopt;
@@ -144,6 +156,8 @@ private:
   static constexpr int max_pushes = 16, max_skin_pushes = 4;
   static_assert(max_pushes <= clip_planes::capacity);
 
+  static constexpr bool has_corners = std::is_same_v<solid, box_shape>;
+
   enum class push_along : std::uint8_t { push_direction, normal, face };
 
   struct measured {
@@ -154,6 +168,10 @@ private:
 
   solid solid_at(const dvec3& offset) const {
     return placed_like(nearby_.shape, moved_by(start_, offset));
+  }
+
+  capsule_shape probe_at(const dvec3& center) const {
+    return {center, {0, 0, 0}, mul(skin_, 0.125)};
   }
 
   template <class Solid>
@@ -173,9 +191,18 @@ private:
         {offset, question.is_found ? question.value : skin_}, question.contact, question.triangle};
   }
 
+  /// Whether a box is heading past an edge, such as a door's jamb, and not into it. Restoring the
+  /// skin would push it back out of a passage that it fits. A face this steeply ahead would be met.
+  bool is_passing(const measured& from) const {
+    const dvec3& normal = from.nearest.normal;
+    if (!has_corners || dot(normal, heading_) > -0.25 || slopes_.is_floor(normal)) return false;
+    const auto ahead = look(from.at, heading_, mul(skin_, 4));
+    return !ahead || slopes_.is_floor(ahead->contact.normal);
+  }
+
   /// Opens the gap to one skin, or to a smaller gap where there is no room for that.
   body_position with_skin_restored(const measured& from) const {
-    if (from.at.gap >= enough(skin_)) return from.at;
+    if (from.at.gap >= enough(skin_) || is_passing(from)) return from.at;
     if (const auto end = push_out(from, skin_, push_along::push_direction)) return *end;
     for (const double part : {1.0, 0.25}) {
       if (const auto end = push_out(from, mul(skin_, part), push_along::normal)) return *end;
@@ -233,13 +260,20 @@ private:
   /// body starts in penetration.
   bool tunnels(const body_position& from, const dvec3& push) const {
     if (push == dvec3{0, 0, 0}) return false;
-    if (from.gap < 0) {
-      const auto hit = probe(nearby_.shape.center + from.offset, push);
-      return hit && hit->normal != dvec3{0, 0, 0};
-    }
+    if (from.gap < 0) return center_tunnels(from.offset, push);
     if (length(push) <= mul(radius_, 0.5)) return false;
     const solid core = grown(solid_at(from.offset), mul(radius_, -0.5));
     auto question = along(core, push);
+    ask_target(question);
+    return question.is_found;
+  }
+
+  /// The centre may leave an obstacle that it is in, but not meet another.
+  bool center_tunnels(const dvec3& offset, const dvec3& push) const {
+    if (push == dvec3{0, 0, 0}) return false;
+    const capsule_shape ball = probe_at(nearby_.shape.center + offset);
+    auto question = along(ball, push);
+    question.skips_overlaps = true;
     ask_target(question);
     return question.is_found;
   }
@@ -248,6 +282,7 @@ private:
   const one_way_rule& sides_;
   Shape start_;
   double radius_, skin_, foot_;
+  dvec3 heading_ = {};
   nearby_obstacles<scalar, solid> nearby_;
 };
 

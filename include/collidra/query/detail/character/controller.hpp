@@ -147,7 +147,7 @@ private:
   /// The horizontal part of a motion, raised onto a floor.
   dvec3 uphill(const dvec3& motion, const dvec3& floor) const {
     const dvec3 across = slopes_.horizontal(motion);
-    return across - slopes_.up() * minimum(dot(across, floor) / slopes_.rise(floor), 0);
+    return across + slopes_.up() * slopes_.climb(across, floor);
   }
 
   /// Lifts the body to the top of the ledge that it touches, and no higher, so that it needs no
@@ -209,11 +209,56 @@ struct move_outcome {
   bool stuck;
 };
 
+/// What a character knows from its last tick.
+struct move_history {
+  /// How far its ground may have risen or sunk beneath it, by tilting.
+  double sway = 0;
+  /// What was crushing it, with the normal of the side that came first.
+  const surface_contact* crusher = nullptr;
+};
+
+inline bool is_same_solid(const scene_candidate& a, const scene_candidate& b) {
+  return a.instance == b.instance && a.piece == b.piece;
+}
+
+/// The position that a move sets out from, and what the body penetrated. The gap is negative if
+/// there is no way out.
+template <class Body>
+swept_move find_start(const Body& body, const slope_limit& slopes, const move_options<>& options,
+                      const move_history& history) {
+  const ground_finder<Body> finder(body, slopes, options.step_height, options.min_tread);
+  const auto lowered_from = [&](double lift, double depth) {
+    const std::optional<body_position> raised = body.raised_start(lift);
+    return raised ? finder.land(*raised, depth) : ground_state{};
+  };
+  swept_move freed = body.start();
+  if (history.sway > mul(body.skin(), 0.125)) {
+    const double lift = minimum(history.sway, body.radius());
+    const ground_state landed = lowered_from(lift, mul(lift, 2));
+    if (landed.ground) freed.end = landed.at;
+  }
+  if (!freed.obstacle) return freed;
+  // What stands in the way of a push may be only a step.
+  if (freed.end.gap < 0 && options.step_height > 0) {
+    const double lift = options.step_height + body.skin();
+    const ground_state landed = lowered_from(lift, lift);
+    if (landed.ground && slopes.rise(landed.ground->point) <=
+                             finder.highest_step(body.foot_height(freed.end) + body.skin()))
+      freed.end = landed.at;
+  }
+  // Once a crusher is past the body's middle, the shortest way out is through it.
+  if (history.crusher != nullptr && is_same_solid(history.crusher->id, freed.obstacle->id) &&
+      dot(freed.end.offset, history.crusher->normal) < mul(body.skin(), -2))
+    freed.end = {{0, 0, 0}, -body.skin()};
+  return freed;
+}
+
 /// A whole move of a capsule or a box of our own vectors.
 template <class Shape, class T>
 COLLIDRA_NOINLINE move_outcome<Shape> make_move(const obstacle_source<T>& source,
                                                 const Shape& start, const dvec3& motion,
-                                                const move_options<>& options, hit_list& hits) {
+                                                const move_options<>& options, hit_list& hits,
+                                                const move_history& history = {}) {
   const auto solid = kernel_shape(start);
   const double extent = max_abs(abs(solid.center) + solid.reach()) + length(motion) +
                         options.step_height + options.skin;
@@ -233,7 +278,7 @@ COLLIDRA_NOINLINE move_outcome<Shape> make_move(const obstacle_source<T>& source
   body.gather(across, (rise > 0 ? 0 : options.snap_distance - rise) + slack,
               (rise > 0 ? rise : options.step_height) + length(across));
 
-  const swept_move freed = body.start();
+  const swept_move freed = find_start(body, slopes, options, history);
   sides.is_under_way = true;
   character_controller<moving_body<Shape>> controller(body, slopes, options, freed.end, hits);
   if (freed.obstacle) controller.note(*freed.obstacle);

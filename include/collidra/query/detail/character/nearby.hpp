@@ -70,6 +70,7 @@ struct obstacle_question {
   double rank;
   double value = 0;  ///< The rank before rounding.
   bool is_found = false;
+  bool skips_overlaps = false;  ///< For a path: what the shape starts in is not wanted.
   surface_contact contact = {};
   corners<double> triangle = {};
 
@@ -77,6 +78,7 @@ struct obstacle_question {
   double last_time() const { return mul(clamped(rank, 0, 1), 1 + 0x1p-20); }
 
   bool is_beaten_by(double other, const scene_candidate& id) const {
+    if (skips_overlaps && other < 0) return false;
     const double other_rank = rank_of<T>(other);
     return other_rank < rank || (other_rank == rank && (!is_found || precedes(id, contact.id)));
   }

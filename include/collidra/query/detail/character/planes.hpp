@@ -93,6 +93,11 @@ public:
   bool is_floor(const dvec3& normal) const { return rise(normal) >= least_rise_; }
   bool is_steep(const dvec3& normal) const { return rise(normal) > 0 && !is_floor(normal); }
 
+  /// The rise that keeps a horizontal motion out of a floor.
+  double climb(const dvec3& across, const dvec3& floor) const {
+    return -minimum(dot(across, floor) / rise(floor), 0);
+  }
+
   /// The direction in which to push off a surface, chosen so that the body neither creeps down a
   /// floor nor climbs a steep slope.
   dvec3 push_direction(const dvec3& normal) const {

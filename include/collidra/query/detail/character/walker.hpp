@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 
 #include "../../../core/result.hpp"
 #include "../../../geometry/transform_algebra.hpp"
 #include "controller.hpp"
+#include "velocity.hpp"
 
 namespace collidra::detail {
 
@@ -23,7 +25,9 @@ struct walker {
   dvec3 inherited = {};  ///< The part of that which its last ground gave it.
   dvec3 velocity = {};
   dvec3 rounded_off = {};  ///< Horizontal motion that the scalar was too coarse for, so far.
+  dvec3 slope_side = {};   ///< While it slides, the horizontal direction that opposed its walk.
   bool is_stuck = false, is_crushed = false;
+  surface_contact crusher = {};
 };
 
 inline namespace COLLIDRA_ISA {
@@ -104,11 +108,11 @@ dvec3 carried(const matrix3<T>& before, const matrix3<T>& after, const dvec3& v)
 template <class Shape, class T>
 move_outcome<Shape> move_walker(walker<Shape>& state, const obstacle_source<T>& source,
                                 dvec3 motion, const dvec3& up, const move_options<>& options,
-                                hit_list& hits) {
+                                hit_list& hits, const move_history& history = {}) {
   const auto across = [&up](const dvec3& v) { return v - up * dot(v, up); };
   const bool goes_across = max_abs(across(motion)) > mul(max_abs(motion), relative_noise);
   if (goes_across) motion = motion + state.rounded_off;
-  const move_outcome<Shape> end = make_move(source, state.shape, motion, options, hits);
+  const move_outcome<Shape> end = make_move(source, state.shape, motion, options, hits, history);
   if (goes_across) {
     const dvec3 lost = across(motion - (anchor_of(end.shape) - anchor_of(state.shape)));
     const bool is_rounding = max_abs(lost) <= mul(max_abs(anchor_of(end.shape)), epsilon<T>);
@@ -141,6 +145,38 @@ dvec3 ride(walker<Shape>& state, const obstacle_source<T>& source, const placeme
   return anchor_of(state.shape) - from;
 }
 
+/// A shape stays upright, so a ground that tilts meets it higher or lower, by at most this.
+template <class Shape, class T>
+double sway_of(const walker<Shape>& state, const placement<T>& now, const dvec3& up) {
+  const dvec3 tilted = normalized(carried(state.ground_place.axes, now.axes, up));
+  const dvec3 reach = kernel_shape(state.shape).reach();
+  return mul(length(tilted - up), length(reach));
+}
+
+/// How fast `walk` takes it up its ground. The slope must go on for a radius, since the edge of a
+/// stair also meets a round end at a slant.
+template <class Shape, class T>
+COLLIDRA_NOINLINE double uphill_speed(const walker<Shape>& state, const obstacle_source<T>& source,
+                                      const slope_limit& slopes, const move_options<>& options,
+                                      const dvec3& walk) {
+  const double here = slopes.climb(walk, state.ground_normal);
+  if (!(here > 0)) return 0;
+  const auto solid = kernel_shape(state.shape);
+  const one_way_rule sides{options.faces, slopes, as_convex(solid), {0, 0, 0}, 0};
+  const moving_body<Shape> body(source, slopes, state.shape, sides, options.skin,
+                                max_abs(abs(solid.center) + solid.reach()));
+  const dvec3 up = slopes.up(), ahead = (walk + up * here) * (body.radius() / length(walk));
+  double speed = here;
+  // One probe alone could fall on the next stair's edge.
+  for (const double part : {0.375, 1.0}) {
+    const auto there = body.probe(state.ground_point + ahead * part + up * body.radius(),
+                                  up * mul(body.radius(), -2));
+    if (!there || !slopes.is_floor(there->normal)) return 0;
+    speed = minimum(speed, slopes.climb(walk, there->normal));
+  }
+  return speed;
+}
+
 template <class Shape, class T>
 COLLIDRA_NOINLINE void advance_walker(walker<Shape>& state, const obstacle_source<T>& everything,
                                       const member_places<T>& members, const tick_input& tick,
@@ -151,26 +187,33 @@ COLLIDRA_NOINLINE void advance_walker(walker<Shape>& state, const obstacle_sourc
   const dvec3 up = slopes.up();
 
   dvec3 ground_velocity{0, 0, 0};
+  move_history history{0, state.is_crushed ? &state.crusher : nullptr};
   if (const placement<T>* now =
           state.is_grounded ? members.find(members.world, state.ground.instance) : nullptr) {
     ground_velocity = ride(state, source, *now, tick.options, facing, hits) / tick.seconds;
     hits.classify(slopes);
+    history.sway = sway_of(state, *now, up);
   }
 
   // The mean velocity over the tick, which gives a jump the same arc at every tick rate.
   const dvec3 gained = up * -mul(tick.gravity, tick.seconds);
-  const dvec3 motion =
-      (slopes.horizontal(tick.walk) + state.momentum + gained * 0.5) * tick.seconds;
+  // A walk into the slope that it slides down would cancel the slide's sideways part.
+  const dvec3 walk = slopes.horizontal(tick.walk);
+  const dvec3 opposed = state.slope_side * minimum(dot(walk, state.slope_side), 0);
+  const dvec3 motion = (walk - opposed + state.momentum + gained * 0.5) * tick.seconds;
   const dvec3 from = anchor_of(state.shape);
   hit_list own_hits;
-  move_outcome<Shape> end = move_walker(state, source, motion, up, tick.options, own_hits);
+  move_outcome<Shape> end = move_walker(state, source, motion, up, tick.options, own_hits, history);
   for (const hit_list::hit& hit : own_hits) hits.add(hit, hit.kind);
   state.is_stuck = end.stuck;
   state.is_crushed = end.stuck && own_hits.size() != 0;
   if (end.stuck && !state.is_crushed) return;  // The motion is out of range.
   if (end.stuck) {
+    const surface_contact& deepest = *own_hits.begin();
+    if (history.crusher == nullptr || !is_same_solid(state.crusher.id, deepest.id))
+      state.crusher = deepest;
     state.is_grounded = false;
-    state.momentum = state.inherited = state.velocity = {0, 0, 0};
+    state.momentum = state.inherited = state.velocity = state.slope_side = {0, 0, 0};
     return;
   }
 
@@ -188,101 +231,33 @@ COLLIDRA_NOINLINE void advance_walker(walker<Shape>& state, const obstacle_sourc
   if (state.is_grounded) state.inherited = ground_velocity;
   const double risen = slopes.rise(anchor_of(end.shape) - from - frame * tick.seconds);
 
-  dvec3 drift = slopes.horizontal(state.momentum - frame), walk = slopes.horizontal(tick.walk);
-  double climb = slopes.rise(state.momentum - frame + gained);
-  clip_planes walls;
-  for (const hit_list::hit& hit : own_hits) {
-    if (hit.kind == hit_kind::ceiling) climb = minimum(climb, 0);
-    if (hit.kind != hit_kind::wall) continue;
-    // An overhang takes as much of the climb as it took of this tick's rise.
-    if (slopes.rise(hit.normal) < -0x1p-4 && climb > 0)
-      climb = clamped(risen / tick.seconds, 0, climb);
-    if (!walls.is_full()) walls.add(normalized(slopes.horizontal(hit.normal)));
-  }
-  drift = walls.clip(drift);
-  walk = walls.clip(walk);
+  velocity_parts left{walk, slopes.horizontal(state.momentum - frame),
+                      slopes.rise(state.momentum - frame + gained)};
+  left = after_hits(left, own_hits, slopes, risen / tick.seconds);
+  // A jump adds to the speed at which it was running uphill, or the slope would keep up with it.
+  if (state.is_grounded && left.climb > 0)
+    left.climb += uphill_speed(state, source, slopes, tick.options, left.walk);
 
   // A jump's first tick may be too short to leave the ground's reach.
-  state.is_grounded = end.ground && climb <= 0;
+  state.is_grounded = end.ground && left.climb <= 0;
+  dvec3 flight = left.drift + up * left.climb;
+  state.slope_side = {0, 0, 0};
+  if (!state.is_grounded && left.climb < 0) {
+    const dvec3 sliding = down_slopes(flight, own_hits);
+    if (max_abs(sliding - flight) > mul(max_abs(flight), 0x1p-16))
+      state.slope_side = normalized(left.walk - walk);
+    flight = sliding;
+  }
   if (state.is_grounded) {
     state.ground = end.ground->id;
     state.ground_point = end.ground->point;
     state.ground_normal = end.ground->normal;
   }
-  state.momentum =
-      state.is_grounded ? dvec3{0, 0, 0} : drift + up * climb + frame + ground_velocity;
-  state.velocity = walk + (state.is_grounded ? ground_velocity : state.momentum);
+  state.momentum = state.is_grounded ? dvec3{0, 0, 0} : flight + frame + ground_velocity;
+  state.velocity = left.walk + (state.is_grounded ? ground_velocity : state.momentum);
   if (const placement<T>* place =
           state.is_grounded ? members.find(members.world, state.ground.instance) : nullptr)
     state.ground_place = *place;
-}
-
-/// The same shape with its foot in place and another height, if it can have that one.
-template <class T>
-std::optional<capsule<vec3<T>>> with_height(capsule<vec3<T>> shape, const dvec3& up,
-                                            double height) {
-  const double axis = height - mul(double{shape.radius}, 2);
-  if (!(axis >= -mul(height, epsilon<T>))) return std::nullopt;
-  const bool is_a_lower = dot(widen(shape.a), up) <= dot(widen(shape.b), up);
-  (is_a_lower ? shape.b : shape.a) =
-      convert<T>(widen(is_a_lower ? shape.a : shape.b) + up * maximum(axis, 0));
-  return shape;
-}
-
-template <class T>
-std::optional<box<vec3<T>>> with_height(box<vec3<T>> shape, const dvec3& up, double height) {
-  if (!(height >= 0)) return std::nullopt;
-  const box_shape solid = kernel_shape(shape);
-  const int tall = max_axis(abs(transposed_times(solid.axes, up)));
-  const dvec3 axis = solid.axis(tall) * (dot(solid.axis(tall), up) < 0 ? -1 : 1);
-  shape.half_extents[tall] = static_cast<T>(height / 2);
-  shape.center = convert<T>(solid.center + axis * (height / 2 - solid.half_extents[tall]));
-  return shape;
-}
-
-template <class Shape, class T>
-std::optional<Shape> resized_if_room(const walker<Shape>& state, const obstacle_source<T>& source,
-                                     const move_options<>& options, double height) {
-  const dvec3 up = normalized(options.up);
-  if (!is_usable(options) || up == dvec3{0, 0, 0} || !(abs(height) < largest<T> / 128))
-    return std::nullopt;
-  const std::optional<Shape> resized = with_height(state.shape, up, height);
-  if (!resized ||
-      kernel_shape(*resized).support_distance(up) <= kernel_shape(state.shape).support_distance(up))
-    return resized;
-  filter_without itself{source.filter, state.instance};
-  hit_list penetrated;
-  const bool is_stuck =
-      make_move(itself.apply(source), *resized, {0, 0, 0}, in_free_flight(options), penetrated)
-          .stuck;
-  // A lift may have risen into its foot since the last tick.
-  for (const hit_list::hit& hit : penetrated) {
-    if (!state.is_grounded || hit.id.instance != state.ground.instance || dot(hit.normal, up) < 0.5)
-      return std::nullopt;
-  }
-  return is_stuck ? std::nullopt : resized;
-}
-
-template <class Scene, class Shape>
-pose<typename Scene::vector_type> pose_of(const Shape& shape) {
-  return {to_host<typename Scene::vector_type>(anchor_of(shape))};
-}
-
-template <class Scene, class Shape>
-result<std::uint32_t> add_walker(Scene& world, const Shape& shape) {
-  return world.add(moved_by(shape, -anchor_of(shape)), pose_of<Scene>(shape));
-}
-
-/// The new member has the layers and the user value of the old.
-template <class Scene, class Shape>
-result<std::uint32_t> replace_member(Scene& world, std::uint32_t old, const Shape& shape) {
-  result<std::uint32_t> added = add_walker(world, shape);
-  if (!added) return added;
-  // Both are members, so none of these can fail.
-  static_cast<void>(world.set_layers(*added, *world.layers(old)));
-  static_cast<void>(world.set_user_value(*added, *world.user_value(old)));
-  static_cast<void>(world.remove(old));
-  return added;
 }
 
 }  // namespace COLLIDRA_ISA
