@@ -113,7 +113,7 @@ T rounded_up(double value) {
 inline double cosine_of_degrees(double degrees) {
   const double angle = mul(degrees, pi / 180);
   double sum = 1;
-  for (int n = 20; n > 0; n -= 2) sum = 1 - mul(mul(angle, angle), sum) / (n * (n - 1));
+  for (int n = 20; n > 0; n -= 2) sum = 1 - mul(angle * angle / (n * (n - 1)), sum);
   return sum;
 }
 

@@ -1,14 +1,4 @@
-// Broad-phase overlap queries: the triangles whose bounding boxes touch a box or a thick segment.
-
-template <class T>
-struct segment_region {
-  slab_ray<T> line;
-
-  COLLIDRA_INLINE unsigned touches(const boxes8<T>& boxes) const {
-    lanes<T> times;
-    return line.enters(boxes, 1, times);
-  }
-};
+// Broad-phase overlap queries: the triangles whose bounding boxes touch a box.
 
 template <class T, class Region, class Take>
 struct candidate_query {
@@ -31,17 +21,6 @@ struct candidate_query {
 template <class Source, class T, class Take>
 bool find_candidates(tag /*backend*/, const Source source, const bounds<T>& box, Take& take) {
   candidate_query<T, region<T>, Take> query{region<T>(box), take};
-  return walk_any_order(source, query);
-}
-
-/// The same for the triangles whose bounds come within `reach` of a segment.
-template <class Source, class Take>
-bool find_candidates_along(tag /*backend*/, const Source source, const dvec3& from, const dvec3& to,
-                           double reach, Take& take) {
-  using scalar = typename Source::scalar_type;
-  candidate_query<scalar, segment_region<scalar>, Take> query{{}, take};
-  query.area.line.set(convert<scalar>(from), convert<scalar>(to - from),
-                      convert<scalar>(dvec3{reach, reach, reach}), 0);
   return walk_any_order(source, query);
 }
 

@@ -27,6 +27,19 @@ struct triangle_contact {
 
 class mesh_patches {
 public:
+  /// Faces that differ by less than this angle, about a tenth of a degree, are one patch.
+  static constexpr double least_bend = 0x1p-9;
+
+  struct slot {
+    patch points;
+    dvec3 anchor;  ///< A point of its plane.
+    bool is_face;  ///< Its normal is that of its triangles, not of the shape or of two edges.
+    bool is_provisional;  ///< It stands in for a neighbour that may not turn up.
+    bool holds_deepest;
+    double depth;
+    double cleared_level;  ///< Along the normal: what leaving this patch clears lies below.
+  };
+
   mesh_patches(const convex& shape, double margin, double seam_degrees, patch_visitor visit)
       : shape_(shape),
         margin_(margin),
@@ -35,11 +48,16 @@ public:
         visit_(visit) {}
 
   double least_deep_depth() const { return mul(size_, least_deep); }
+  span<const slot> slots() const { return {slots_, static_cast<std::size_t>(count_)}; }
+  /// That of the deepest point so far.
+  double depth() const { return deepest_; }
+  bool is_deep() const { return deepest_ > least_deep_depth(); }
+  bool has_tries_left() const { return deep_tries_ < most_deep_tries; }
 
   /// Deals with a triangle if that needs no contact, and so no look at its neighbours. `depth` is
-  /// that of its contact if it is deep, and else zero.
-  COLLIDRA_NOINLINE bool settle_without_contact(const triangle_contact& found, double depth) {
-    bool is_cleared = false, is_coplanar = false;
+  /// that of its contact if it is deep, and else zero. It `is_cleared` if it is no deeper than a deep patch, and below its `cleared_level`.
+  COLLIDRA_NOINLINE bool settle_without_contact(const triangle_contact& found, double depth, bool is_cleared) {
+    bool is_coplanar = false;
     for (int i = 0; i < count_; ++i) {
       slot& other = slots_[i];
       if (other.is_face && is_parallel(found.front, other, found) &&
@@ -50,25 +68,23 @@ public:
         clip(found, other.points, [](feature_clipper& clipper) { clipper.run(); });
         return true;
       }
-      is_cleared = is_cleared || (other.depth > least_deep_depth() && depth <= other.depth &&
-                                  highest_corner(found.triangle, {0, 0, 0}, other.points.normal) <=
-                                      other.cleared_level);
     }
     // A shape that is sunk in detailed ground has a few manifolds, and not hundreds.
-    if (is_coplanar || deepest_ <= least_deep_depth() || depth > deepest_) return false;
+    if (is_coplanar || !is_deep() || depth > deepest_) return false;
     return is_cleared || ++deep_tries_ > most_deep_tries;
   }
 
   /// `normal` is the contact's own, or what smoothing made of it. False if the visitor has stopped.
   COLLIDRA_NOINLINE bool add(const triangle_contact& found, const dvec3& normal) {
     slot made;
-    made.points.start(normal, size_);
-    made.anchor = found.own.point;
-    made.is_face = max_abs(cross(normal, found.front)) <= 0x1p-20;
-    made.is_provisional = false;
+    start(made, found, normal);
     clip(found, made.points, [&](feature_clipper& clipper) {
       clipper.run();
       if (made.points.reaches(found.own.depth)) return;
+      if (found.own.depth > unreached_.own.depth) {
+        unreached_ = found;
+        unreached_normal_ = normal;
+      }
       // Past an internal edge it is the neighbour that the shape is over. On a ridge, or at a
       // corner along a real edge, it may be over neither.
       const bool is_smoothed = max_abs(cross(normal, found.own.normal)) > 0x1p-20;
@@ -88,6 +104,7 @@ public:
 
   /// Reports the patches that are left. False if the visitor has stopped.
   COLLIDRA_NOINLINE bool finish() {
+    if (!add_unreached()) return false;
     for (int i = 0; i < count_; ++i) {
       if (!is_redundant(i) && !report(i)) return false;
     }
@@ -97,8 +114,6 @@ public:
 private:
   /// With more, the shallowest is reported early, and its plane may be reported again.
   static constexpr int most_patches = 16;
-  /// Faces that differ by less than this angle, about a tenth of a degree, are one patch.
-  static constexpr double least_bend = 0x1p-9;
 
   /// A patch is deep from this part of the shape's half size on, which no resting contact reaches.
   static constexpr double least_deep = 0x1p-4;
@@ -108,15 +123,25 @@ private:
   /// In a deep overlap, no more triangles than this are tried as new patches.
   static constexpr int most_deep_tries = 8;
 
-  struct slot {
-    patch points;
-    dvec3 anchor;  ///< A point of its plane.
-    bool is_face;  ///< Its normal is that of its triangles, not of the shape or of two edges.
-    bool is_provisional;  ///< It stands in for a neighbour that may not turn up.
-    bool holds_deepest;
-    double depth;
-    double cleared_level;  ///< Along the normal: what leaving this patch clears lies below.
-  };
+  void start(slot& made, const triangle_contact& found, const dvec3& normal) const {
+    made.points.start(normal, size_);
+    made.anchor = found.own.point;
+    made.is_face = max_abs(cross(normal, found.front)) <= 0x1p-20;
+    made.is_provisional = false;
+  }
+
+  /// No way out of a triangle is shorter than its own. Clipping still finds less where the shape's
+  /// face is a polygon within a rim, or is thinned out, and no neighbour need make up for that.
+  bool add_unreached() {
+    const triangle_contact& found = unreached_;
+    if (found.own.depth <= deepest_ + found.slack + mul(size_, 0x1p-14)) return true;
+    slot made;
+    start(made, found, unreached_normal_);
+    clip(found, made.points, [&](feature_clipper& clipper) {
+      clipper.add_witness(witness_of(found), found.own.depth);
+    });
+    return merge(made, found);
+  }
 
   template <class Use>
   void clip(const triangle_contact& found, patch& out, Use use) {
@@ -243,6 +268,9 @@ private:
   slot slots_[most_patches];
   int count_ = 0, deep_tries_ = 0;
   double deepest_ = 0;
+  /// The deepest contact that its clipped points fell short of.
+  triangle_contact unreached_ = {};
+  dvec3 unreached_normal_ = {0, 0, 0};
   std::uint32_t reported_[most_remembered];
   unsigned reported_count_ = 0;
 };

@@ -105,14 +105,14 @@ private:
     return u * 0.9553 + cross(normal, u) * 0.2955;
   }
 
-  /// Of the points from `first` on, the one with the highest `score(at)`. A vertex of the shape
+  /// Of the points from `first` on, the one with the highest `score(number)`. A vertex of the shape
   /// wins a near tie, and then the earlier point, so that rounding does not change the choice.
   template <class Score>
   COLLIDRA_INLINE int best_from(int first, Score score, double& top) const {
     int best = first;
     double bar = -infinity<double>;
     for (int i = first; i < count; ++i) {
-      const double own = score(points[i].at);
+      const double own = score(i);
       const double weighed = own + mul(abs(own), points[i].is_at_vertex() ? 0x1p-6 : 0);
       if (!(weighed > bar)) continue;
       best = i;
@@ -127,7 +127,7 @@ private:
   COLLIDRA_INLINE double choose(int slot, Score score) {
     double top = -infinity<double>;
     if (slot == count) return top;
-    const int best = best_from(slot, score, top);
+    const int best = best_from(slot, [&](int i) { return score(points[i].at); }, top);
     const patch_point chosen = points[best];
     for (int i = best; i > slot; --i) points[i] = points[i - 1];
     points[slot] = chosen;
@@ -149,7 +149,7 @@ private:
 
   void swap_in(const patch_point& point) {
     double top = 0;
-    const auto nearness = [&](const dvec3& at) { return -dot(at - point.at, at - point.at); };
+    const auto nearness = [&](int i) { return -dot(points[i].at - point.at, points[i].at - point.at); };
     points[best_from(0, nearness, top)] = point;
   }
 
@@ -157,11 +157,20 @@ private:
   COLLIDRA_NOINLINE void keep_outline() {
     const dvec3 u = skew_tangent(), v = cross(normal, u), from = deepest().at;
     unsigned kept = 1U << (&deepest() - points);
-    for (const dvec3& way : {u, u + v, v, v - u, -u, -u - v, -v, u - v}) {
-      double top = 0;
-      kept |= 1U << best_from(
-                  0, [&](const dvec3& at) { return dot(way, at - from); }, top);
+    double along[capacity], across[capacity];
+    for (int i = 0; i < count; ++i) {
+      along[i] = dot(u, points[i].at - from);
+      across[i] = dot(v, points[i].at - from);
     }
+    const auto keep_both_ends = [&](auto score) {
+      double top = 0;
+      kept |= 1U << best_from(0, score, top);
+      kept |= 1U << best_from(0, [&](int i) { return -score(i); }, top);
+    };
+    keep_both_ends([&](int i) { return along[i]; });
+    keep_both_ends([&](int i) { return across[i]; });
+    keep_both_ends([&](int i) { return along[i] + across[i]; });
+    keep_both_ends([&](int i) { return along[i] - across[i]; });
     for (count = 0; kept != 0;) points[count++] = points[take_lowest_bit(kept)];
   }
 

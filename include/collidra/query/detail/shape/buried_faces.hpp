@@ -4,6 +4,7 @@
 
 #include "../../../geometry/detail/bounds.hpp"
 #include "../../../geometry/detail/convex/shapes.hpp"
+#include "../../../spatial/detail/tree_layout.hpp"
 #include "../../options.hpp"
 
 namespace collidra::detail {
@@ -17,8 +18,7 @@ inline constexpr double meeting_rounding = maximum(2 * double{epsilon<T>}, 0x1p-
 inline constexpr double least_lean = 0x1p-26;
 
 inline double meeting_slack(const corners<double>& triangle, double rounding) {
-  const bounds<double> box = bounds_of(triangle);
-  return mul(rounding, maximum(max_abs(box.lo), max_abs(box.hi)));
+  return mul(rounding, max_abs(max_each(max_each(abs(triangle.a), abs(triangle.b)), abs(triangle.c))));
 }
 
 inline double highest_corner(const corners<double>& triangle, const dvec3& from, const dvec3& up) {
@@ -26,47 +26,53 @@ inline double highest_corner(const corners<double>& triangle, const dvec3& from,
                  dot(up, triangle.c - from));
 }
 
-/// Whether a point is over a triangle, or within `slack` of that. `across` is its normal, at any
-/// length.
-COLLIDRA_INLINE bool lies_over(const corners<double>& triangle, const dvec3& across,
-                               const dvec3& point, double slack) {
-  const auto is_within = [&](const dvec3& from, const dvec3& to) {
-    const dvec3 inward = cross(across, to - from);
-    const double inset = dot(inward, point - from);
-    return inset >= 0 || mul(inset, inset) <= mul(mul(slack, slack), dot(inward, inward));
-  };
-  const auto& [a, b, c] = triangle;
-  return is_within(a, b) && is_within(b, c) && is_within(c, a);
+inline double diagonal_of(const corners<double>& triangle) {
+  const bounds<double> box = bounds_of(triangle);
+  return length(box.hi - box.lo);
 }
+
+/// However thin a cover is, rounding is taken to tilt it by no more than half a degree.
+inline constexpr double most_cover_tilt = 0x1p-7;
 
 /// Whether a shape that clears `cover` along the unit vector `up` clears `triangle` too.
 inline bool is_below(const corners<double>& triangle, const corners<double>& cover, const dvec3& up,
                      double rounding) {
-  const auto diagonal_of = [](const bounds<double>& box) { return length(box.hi - box.lo); };
+  const double rise = highest_corner(triangle, cover.a, up) - highest_corner(cover, cover.a, up);
+  if (rise <= 0) return true;
   const double slack = maximum(meeting_slack(triangle, rounding), meeting_slack(cover, rounding));
-  // Rounding tilts the cover by its slack over its width. A sliver is allowed half a degree.
-  const double width = length(area_normal(cover)) / diagonal_of(bounds_of(cover));
-  const double tilt = minimum(0x1p-7, slack / width);
-  return highest_corner(triangle, cover.a, up) <= highest_corner(cover, cover.a, up) + 2 * slack +
-                                                      mul(tilt, diagonal_of(bounds_of(triangle)));
+  // Rounding tilts the cover by its slack over its width.
+  const double width = length(area_normal(cover)) / diagonal_of(cover);
+  const double tilt = minimum(most_cover_tilt, slack / width);
+  return rise <= 2 * slack + mul(tilt, diagonal_of(triangle));
 }
 
-/// Decides whether another triangle, the cover, hides a contact from the shape's centre.
+/// Looks for another triangle, the cover, that hides a contact from the shape's centre.
 class burial_test {
 public:
+  /// Only the `faces` of a cover count.
   burial_test(const corners<double>& triangle, const penetration& found, const dvec3& shape_center,
-              double rounding)
+              double rounding, face_sides faces)
       : triangle_(triangle),
         point_(found.point),
         normal_(found.normal),
         center_(shape_center),
         face_(normalized(area_normal(triangle))),
-        rounding_(rounding) {}
+        side_(dot(face_, center_ - point_) < 0 ? -face_ : face_),
+        rounding_(rounding),
+        slack_(meeting_slack(triangle, rounding)),
+        most_rise_(mul(diagonal_of(triangle), 2 * most_cover_tilt)),
+        faces_(faces) {}
 
-  /// A cover comes within `reach()` of the line from `point()` to `center()`.
+  const corners<double>& triangle() const { return triangle_; }
   const dvec3& point() const { return point_; }
   const dvec3& center() const { return center_; }
-  double reach() const { return 2 * meeting_slack(triangle_, rounding_); }
+  /// The triangle's unit normal on the centre's side.
+  const dvec3& side() const { return side_; }
+  double rounding() const { return rounding_; }
+  double slack() const { return slack_; }
+  /// Slack apart, a triangle that rises more than this above a cover is plainly not below it.
+  double most_rise() const { return most_rise_; }
+  bool counts_side(bool is_front) const { return side_counts(faces_, is_front); }
 
   /// Not for a triangle of no area, nor for a contact on a face that the centre is squarely over.
   bool is_possible() const {
@@ -79,35 +85,25 @@ public:
            !(is_within(a, b) && is_within(b, c) && is_within(c, a));
   }
 
-  /// Whether `cover` meets that line, has the whole triangle behind it, and reaches out on the
-  /// centre's side of the triangle. The far face of a convex edge does not.
-  bool is_covered_by(const corners<double>& cover, face_sides faces) const {
-    const double slack =
-        maximum(meeting_slack(triangle_, rounding_), meeting_slack(cover, rounding_));
-    const dvec3 side = dot(face_, center_ - point_) < 0 ? -face_ : face_;
-    if (highest_corner(cover, point_, side) <= 2 * slack) return false;
-
-    // Heights are in lengths of `across`, until one is needed that is worth a square root.
-    const dvec3 across = area_normal(cover);
-    const double height = dot(across, center_ - cover.a);
-    // A flat shape that lies on the cover has its centre in it. It is on the side away from the
-    // triangle.
-    const bool is_in_front = height != 0 ? height > 0
-                                         : highest_corner(triangle_, cover.a, across) <
-                                               highest_corner(triangle_, cover.a, -across);
-    if (!side_counts(faces, is_in_front)) return false;
-    const dvec3 up = is_in_front ? across : -across;
-    const double depth = maximum(0.0, dot(up, cover.a - point_));
-    const dvec3 crossing =
-        depth == 0 ? point_ : point_ + (center_ - point_) * (depth / (depth + abs(height)));
-    return lies_over(cover, across, crossing, slack) &&
-           is_below(triangle_, cover, normalized(up), rounding_);
+  /// Takes a triangle that lies between the contact and the centre.
+  void add_cover(const corners<double>& cover, bool is_center_in_front, triangle_key key) {
+    if (key >= cover_key_) return;
+    const dvec3 front = normalized(area_normal(cover));
+    if (!is_below(triangle_, cover, is_center_in_front ? front : -front, rounding_)) return;
+    cover_ = cover;
+    cover_key_ = key;
   }
 
+  bool is_covered() const { return cover_key_ != no_key; }
+  /// Of those that cover it, the one with the lowest key.
+  const corners<double>& cover() const { return cover_; }
+
 private:
-  corners<double> triangle_;
-  dvec3 point_, normal_, center_, face_;
-  double rounding_;
+  corners<double> triangle_, cover_ = {};
+  dvec3 point_, normal_, center_, face_, side_;
+  double rounding_, slack_, most_rise_;
+  face_sides faces_;
+  triangle_key cover_key_ = no_key;
 };
 
 }  // namespace COLLIDRA_ISA

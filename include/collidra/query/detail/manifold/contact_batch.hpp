@@ -1,0 +1,108 @@
+// A shape's contacts with a mesh, in an order that does not depend on that of a walk.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "../../contacts.hpp"
+
+namespace collidra::detail {
+inline namespace COLLIDRA_ISA {
+
+/// Deep contacts sort by depth, and then the rest by id, which rounding cannot change.
+class batch_entry {
+public:
+  /// How many `place`s there are.
+  static constexpr unsigned places = 256;
+
+  batch_entry() = default;
+  COLLIDRA_INLINE batch_entry(double deepness, std::uint32_t id, unsigned place)
+      : key_(std::uint64_t{top_level - static_cast<std::uint32_t>(
+                                           minimum(deepness * levels, double{top_level}))}
+                 << 40 |
+             std::uint64_t{id} << 8 | place % places) {}
+
+  /// Its depth over the least that is deep, or 0 if it is less.
+  COLLIDRA_INLINE double deepness() const {
+    return (top_level - static_cast<std::uint32_t>(key_ >> 40)) / levels;
+  }
+  COLLIDRA_INLINE std::uint32_t id() const { return static_cast<std::uint32_t>(key_ >> 8); }
+  COLLIDRA_INLINE unsigned place() const { return static_cast<unsigned>(key_ % places); }
+  COLLIDRA_INLINE bool operator<(const batch_entry& other) const { return key_ < other.key_; }
+
+private:
+  /// No contact is deeper than the shape's half diagonal, which is a deepness of 28.
+  static constexpr double levels = 0x1p19;
+  static constexpr std::uint32_t top_level = 0xFFFFFF;
+
+  std::uint64_t key_;
+};
+
+/// The contacts with the lowest ids from `first` on. The rest wait for another walk.
+template <class T>
+class contact_batch {
+public:
+  static constexpr bool stops_at_first = false, needs_points = false;
+
+  contact_batch(double least_deep, any_filter filter, std::uint32_t instance)
+      : least_deep_(least_deep), filter_(filter), instance_(instance) {}
+
+  /// Moves on to the ids that are left. False if there are none.
+  bool start_next() {
+    first_ = end_;
+    end_ = no_id;
+    count_ = 0;
+    return first_ != no_id;
+  }
+
+  /// Those of a leaf's triangles that can still be in it.
+  COLLIDRA_INLINE unsigned wanted_among(const std::uint32_t* ids) const {
+    if (first_ == 0 && end_ == no_id) return 0xFF;
+    unsigned wanted = 0;
+    for (unsigned lane = 0; lane < tree_width; ++lane)
+      wanted |= unsigned{ids[lane] - first_ < end_ - first_} << lane;
+    return wanted;
+  }
+
+  COLLIDRA_INLINE bool operator()(const leaf_view<T>& leaf, unsigned lane,
+                                  const penetration& found) {
+    if (leaf.ids[lane] >= end_ || !keeps(filter_, triangle_key{instance_} << 32 | leaf.ids[lane]))
+      return true;
+    if (count_ < batch_entry::places) triangles_[count_] = lane_of(leaf.triangles, lane);
+    entries_[count_] = {found.depth > least_deep_ ? found.depth / least_deep_ : 0, leaf.ids[lane],
+                        count_};
+    if (COLLIDRA_UNLIKELY(++count_ == 2 * most_kept)) trim();
+    return true;
+  }
+
+  span<const batch_entry> in_order() {
+    trim();
+    std::sort(entries_, entries_ + count_, ascending{});
+    return {entries_, count_};
+  }
+
+  /// A small batch keeps the triangles that the walk has read, since the mesh is seldom in cache.
+  bool has_triangles() const { return count_ <= batch_entry::places; }
+  const corners<T>& triangle_of(batch_entry entry) const { return triangles_[entry.place()]; }
+
+private:
+  static constexpr unsigned most_kept = 1024;
+
+  void trim() {
+    if (count_ <= most_kept) return;
+    std::nth_element(entries_, entries_ + most_kept, entries_ + count_,
+                     [](const batch_entry& a, const batch_entry& b) { return a.id() < b.id(); });
+    count_ = most_kept;
+    end_ = entries_[most_kept].id();
+  }
+
+  double least_deep_;
+  any_filter filter_;
+  std::uint32_t instance_, first_ = 0, end_ = 0;
+  unsigned count_ = 0;
+  batch_entry entries_[2 * most_kept];
+  corners<T> triangles_[batch_entry::places];
+};
+
+}  // namespace COLLIDRA_ISA
+}  // namespace collidra::detail
