@@ -74,4 +74,19 @@ TEST_CASE("a jump gains nothing from a stair's edge, or from a run that a wall s
   CHECK(speed_of_jump(who, dead_end, {3, 0, 0}) == Approx(4));
 }
 
+TEST_CASE("a round end does not rest in the air above an edge that it would only graze") {
+  plan level;
+  add_block(level, {-2, -2, -2}, {2, 2, 4});
+  const indexed ledge(level);
+  options rules = walking();
+  rules.skin = 0.02;
+  for (int i = 0; i <= 40; ++i) {
+    // The sweep is made with half a skin.
+    const double x = radius + rules.skin / 2 - 1e-6 * i * i;
+    CAPTURE(x);
+    const auto moved = move_and_slide(*ledge.tree, person_at({x, -0.02, 0}), {0, -0.25F, 0}, rules);
+    CHECK(std::hypot(moved.shape.a.x, moved.shape.a.y) < radius + 3 * rules.skin);
+  }
+}
+
 }  // namespace character_test

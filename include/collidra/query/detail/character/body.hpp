@@ -73,6 +73,14 @@ public:
            nearby_.shape.support_distance(direction);
   }
 
+  /// The distance to `point`, or for a box a lower bound on it.
+  double distance_to(const body_position& at, const dvec3& point) const {
+    const capsule_shape whole = nearby_.shape.bounding_capsule();
+    const dvec3 offset = point - whole.center - at.offset, half = whole.half_axis;
+    const double along = dot(offset, half) / (dot(half, half) + smallest_normal<double>);
+    return length(offset - half * clamped(along, -1, 1)) - whole.radius;
+  }
+
   /// Gathers for a move by `across`, from `below` under its start to `above` over it. However
   /// `across` is clipped, its end stays within the sphere that has it as a diameter.
   void gather(const dvec3& across, double below, double above) {

@@ -109,6 +109,9 @@ private:
                                              const surface_contact& touch) const {
     if (slopes_.is_floor(touch.normal)) return ground_contact{touch, false};
     if (step_height_ == 0 || !slopes_.is_steep(touch.normal)) return std::nullopt;
+    // A sweep stops short as if for a plane, which is far too early for an edge that it only
+    // grazes.
+    if (body_.distance_to(at, touch.point) > mul(body_.skin(), 3)) return std::nullopt;
     const double low = slopes_.rise(touch.point);
     const auto top = tread_above(touch, highest_step(low));
     if (!top) return std::nullopt;
