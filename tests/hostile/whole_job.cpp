@@ -125,6 +125,11 @@ void stage_it(const Tree& tree, const memory& pool) {
   for_each_manifold(world, sunk,
                     [&](const manifold<vec>& patch) { found += static_cast<int>(patch.count); });
   COLLIDRA_EXPECT(found == 2 && is_about(separation(world, ball)->distance, 3));
+  character hero(capsule<vec>{{1, 1, 12}, {1, 1, 14}, 1});
+  hero.options.up = {0, 0, 1};
+  COLLIDRA_EXPECT(hero.add_to(world) && hero.update(world, points[0], 1) && hero.ground());
+  COLLIDRA_EXPECT(hero.set_height(world, 3) && is_about(hero.shape().b[2], 10) && hero.jump(1));
+  COLLIDRA_EXPECT(hero.velocity()[2] == 0 && world.remove(hero.instance()));
 #endif
   COLLIDRA_EXPECT(world.remove(block) && world.size() == 1);
 }

@@ -17,6 +17,8 @@ namespace collidra {
 /// first, then `update` each character. It holds no pointer, so a copy is a saved state.
 template <class Shape, class Filter = keep_all>
 class character {
+  using given_vector = typename detail::host_shape<Shape>::given_vector;
+
 public:
   using shape_type = typename detail::host_shape<Shape>::type;
   using vector_type = typename detail::host_shape<Shape>::vector_type;
@@ -41,7 +43,7 @@ public:
   /// along `up` is ignored. Afterwards `visit(move_hit)` is called as by `move_and_slide`. Returns
   /// false if it could not move: it is crushed, or the input is bad, which changes nothing.
   template <class Target, class Visitor = detail::ignore_hits>
-  COLLIDRA_INLINE bool update(Target&& target, const vector_type& walk, double seconds,
+  COLLIDRA_INLINE bool update(Target&& target, const given_vector& walk, double seconds,
                               Visitor&& visit = {}) {
     using namespace detail;
     const tick_input tick{settings_of_move(options), widen(from_host(walk)), gravity, seconds};
@@ -67,7 +69,7 @@ public:
 
   /// For a knock or a jump in mid-air. It lasts until the character next ends a tick on the ground.
   /// False, and no change, if it is not finite.
-  COLLIDRA_INLINE bool add_velocity(const vector_type& change) {
+  COLLIDRA_INLINE bool add_velocity(const given_vector& change) {
     return detail::add_momentum(state_, detail::widen(detail::from_host(change)));
   }
 

@@ -213,8 +213,9 @@ struct move_outcome {
 struct move_history {
   /// How far its ground may have risen or sunk beneath it, by tilting.
   double sway = 0;
-  /// What was crushing it, with the normal of the side that came first.
-  const surface_contact* crusher = nullptr;
+  /// What was crushing it, and the normal of the side that came first, which is zero for nothing.
+  scene_candidate crusher = {};
+  dvec3 crusher_normal = {};
 };
 
 inline bool is_same_solid(const scene_candidate& a, const scene_candidate& b) {
@@ -247,8 +248,8 @@ swept_move find_start(const Body& body, const slope_limit& slopes, const move_op
       freed.end = landed.at;
   }
   // Once a crusher is past the body's middle, the shortest way out is through it.
-  if (history.crusher != nullptr && is_same_solid(history.crusher->id, freed.obstacle->id) &&
-      dot(freed.end.offset, history.crusher->normal) < mul(body.skin(), -2))
+  if (is_same_solid(history.crusher, freed.obstacle->id) &&
+      dot(freed.end.offset, history.crusher_normal) < mul(body.skin(), -2))
     freed.end = {{0, 0, 0}, -body.skin()};
   return freed;
 }

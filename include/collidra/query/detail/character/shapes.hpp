@@ -79,6 +79,7 @@ template <class Shape>
 struct host_shape {};
 template <class Vec>
 struct host_shape<capsule<Vec>> {
+  using given_vector = Vec;
   using vector_type = vector_t<Vec>;
   using type = capsule<vector_t<Vec>>;
   static type from(const capsule<vec3<scalar_t<Vec>>>& own) {
@@ -87,6 +88,7 @@ struct host_shape<capsule<Vec>> {
 };
 template <class Vec>
 struct host_shape<sphere<Vec>> {
+  using given_vector = Vec;
   using vector_type = vector_t<Vec>;
   using type = sphere<vector_t<Vec>>;
   static type from(const capsule<vec3<scalar_t<Vec>>>& own) {
@@ -95,6 +97,7 @@ struct host_shape<sphere<Vec>> {
 };
 template <class Vec>
 struct host_shape<box<Vec>> {
+  using given_vector = Vec;
   using vector_type = vector_t<Vec>;
   using type = box<vector_t<Vec>>;
   static type from(const box<vec3<scalar_t<Vec>>>& own) {

@@ -27,7 +27,8 @@ struct walker {
   dvec3 rounded_off = {};  ///< Horizontal motion that the scalar was too coarse for, so far.
   dvec3 slope_side = {};   ///< While it slides, the horizontal direction that opposed its walk.
   bool is_stuck = false, is_crushed = false;
-  surface_contact crusher = {};
+  scene_candidate crusher = {};
+  dvec3 crusher_normal = {};  ///< Zero unless it is crushed.
 };
 
 inline namespace COLLIDRA_ISA {
@@ -187,7 +188,7 @@ COLLIDRA_NOINLINE void advance_walker(walker<Shape>& state, const obstacle_sourc
   const dvec3 up = slopes.up();
 
   dvec3 ground_velocity{0, 0, 0};
-  move_history history{0, state.is_crushed ? &state.crusher : nullptr};
+  move_history history{0, state.crusher, state.crusher_normal};
   if (const placement<T>* now =
           state.is_grounded ? members.find(members.world, state.ground.instance) : nullptr) {
     ground_velocity = ride(state, source, *now, tick.options, facing, hits) / tick.seconds;
@@ -210,12 +211,15 @@ COLLIDRA_NOINLINE void advance_walker(walker<Shape>& state, const obstacle_sourc
   if (end.stuck && !state.is_crushed) return;  // The motion is out of range.
   if (end.stuck) {
     const surface_contact& deepest = *own_hits.begin();
-    if (history.crusher == nullptr || !is_same_solid(state.crusher.id, deepest.id))
-      state.crusher = deepest;
+    if (state.crusher_normal == dvec3{0, 0, 0} || !is_same_solid(state.crusher, deepest.id)) {
+      state.crusher = deepest.id;
+      state.crusher_normal = deepest.normal;
+    }
     state.is_grounded = false;
     state.momentum = state.inherited = state.velocity = state.slope_side = {0, 0, 0};
     return;
   }
+  state.crusher_normal = {0, 0, 0};
 
   // The walls and roof of a vehicle that it jumped in stop it only relative to that vehicle.
   dvec3 frame{0, 0, 0};
