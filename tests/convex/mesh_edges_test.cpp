@@ -49,6 +49,17 @@ float deepest_in(const manifolds& all) {
   return deepest;
 }
 
+template <class Index, class Shape>
+float deepest_smooth_contact(const Index& index, const Shape& shape) {
+  query_options options;
+  options.seams = seam_handling::smooth;
+  float deepest = -1;
+  for_each_contact(
+      index, shape, [&](const contact<point>& one) { deepest = std::fmax(deepest, one.depth); },
+      options);
+  return deepest;
+}
+
 TEST_CASE("No internal edge shows on a turned floor of blocks, far from the origin") {
   shape_maker<float> maker(9);
   const quat<double> turn{0.1, 0.3, -0.2, 1};
@@ -186,18 +197,20 @@ TEST_CASE("A rim that is 1 cm down on a tiled ledge is as deep as in its deepest
 TEST_CASE("A plank along a finely tiled ledge is pushed up, however deep it lies") {
   const auto level = tiled_ledge(40);
   const auto tree = build_bvh(level.view());
-  query_options options;
-  options.seams = seam_handling::smooth;
   for (const float depth : {0.01F, 0.03F, 0.06F, 0.12F}) {
     CAPTURE(depth);
     const box<point> plank{{0.05F, 0.15F - depth, 0.01F}, {0.4F, 0.15F, 1.5F}};
     CHECK(deepest_in(manifolds_of(*tree, plank, 0.02)) == Approx(depth).margin(1e-5));
-    float deepest = -1;
-    for_each_contact(
-        *tree, plank, [&](const contact<point>& one) { deepest = std::fmax(deepest, one.depth); },
-        options);
-    CHECK(deepest == Approx(depth).margin(1e-5));
+    CHECK(deepest_smooth_contact(*tree, plank) == Approx(depth).margin(1e-5));
   }
+}
+
+TEST_CASE("A ledge keeps its direction where the search for it ends beside a vertex") {
+  const auto level = tiled_ledge(40);
+  const cylinder<point> drum{{0.0373372622F, -0.0499980338F, -0.679870725F},
+                             {0.0373376682F, 0.35000205F, -0.679872692F},
+                             0.4F};
+  CHECK(deepest_smooth_contact(*build_bvh(level.view()), drum) == Approx(0.05).margin(1e-4));
 }
 
 }  // namespace convex_tests

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "../../../core/detail/id_table.hpp"
 #include "../../contacts.hpp"
 
 namespace collidra::detail {
@@ -71,12 +72,13 @@ public:
     if (count_ < batch_entry::places) triangles_[count_] = lane_of(leaf.triangles, lane);
     entries_[count_] = {found.depth > least_deep_ ? found.depth / least_deep_ : 0, leaf.ids[lane],
                         count_};
-    if (COLLIDRA_UNLIKELY(++count_ == 2 * most_kept)) trim();
+    if (COLLIDRA_UNLIKELY(++count_ == capacity)) trim();
     return true;
   }
 
   span<const batch_entry> in_order() {
-    trim();
+    // How many came after the last trim depends on the walk.
+    if (end_ != no_id) trim();
     std::sort(entries_, entries_ + count_, ascending{});
     return {entries_, count_};
   }
@@ -86,7 +88,7 @@ public:
   const corners<T>& triangle_of(batch_entry entry) const { return triangles_[entry.place()]; }
 
 private:
-  static constexpr unsigned most_kept = 1024;
+  static constexpr unsigned capacity = 2048, most_kept = 1536;
 
   void trim() {
     if (count_ <= most_kept) return;
@@ -100,7 +102,7 @@ private:
   any_filter filter_;
   std::uint32_t instance_, first_ = 0, end_ = 0;
   unsigned count_ = 0;
-  batch_entry entries_[2 * most_kept];
+  batch_entry entries_[capacity];
   corners<T> triangles_[batch_entry::places];
 };
 

@@ -55,8 +55,10 @@ public:
   bool has_tries_left() const { return deep_tries_ < most_deep_tries; }
 
   /// Deals with a triangle if that needs no contact, and so no look at its neighbours. `depth` is
-  /// that of its contact if it is deep, and else zero. It `is_cleared` if it is no deeper than a deep patch, and below its `cleared_level`.
-  COLLIDRA_NOINLINE bool settle_without_contact(const triangle_contact& found, double depth, bool is_cleared) {
+  /// that of its contact if it is deep, and else zero. It `is_cleared` if it is no deeper than a
+  /// deep patch, and below its `cleared_level`.
+  COLLIDRA_NOINLINE bool settle_without_contact(const triangle_contact& found, double depth,
+                                                bool is_cleared) {
     bool is_coplanar = false;
     for (int i = 0; i < count_; ++i) {
       slot& other = slots_[i];

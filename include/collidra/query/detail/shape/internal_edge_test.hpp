@@ -72,7 +72,8 @@ public:
   /// Takes a corner of a triangle that meets the point, is about level, and does not carry on.
   void add_boundary(const dvec3& to_corner, triangle_key key) {
     const double distance = length(to_corner);
-    if (distance <= slack_) return;
+    // A point that is within the slack of two edges is farther than that from their corner.
+    if (distance <= 4 * slack_) return;
     const dvec3 direction = to_corner / distance;
     const double lean = dot(direction, normal_);
     if (lean > boundary_lean_ || (lean == boundary_lean_ && key < boundary_key_)) {

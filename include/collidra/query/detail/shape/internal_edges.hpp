@@ -119,8 +119,8 @@ COLLIDRA_NOINLINE smoothed_normal smooth_normal(const Source& source, const Shap
     return {normal};
 
   const dvec3 deepest = shape.center + as_convex(shape).support(-normal);
-  // From the far end of a long shape, the lines to its centre and its deepest point
-  // run along a ledge rather than over it.
+  // From the far end of a long shape, the lines to its centre and its deepest point run along a
+  // ledge rather than over it.
   const dvec3 just_past = test.point() + test.lean() * (found.depth + mul(size, 0x1p-4));
   for (const dvec3& goal : {just_past, shape.center, deepest}) {
     const auto end = test.is_internal()
