@@ -188,18 +188,30 @@ COLLIDRA_INLINE void prefetch_samples(const height_grid<T>& grid, const grid_rec
   }
 }
 
-/// A node of level 0 comes with its samples, so that the two cache misses overlap.
+/// The column and row of a node among those of its level.
+COLLIDRA_INLINE cell_place place_in(const link_grid& grid, tree_link link) {
+  return {(link - grid.first) % grid.row_step / link_step, (link - grid.first) / grid.row_step};
+}
+
+/// A node of the lowest two levels comes with what is under it, so that the cache misses overlap.
 template <class T>
 COLLIDRA_INLINE void prefetch_link(const height_field_source<T>& source, tree_link link) {
   if (is_leaf(link)) return;
   const field_layout<T>& layout = *source.layout;
+  const height_grid<T>& grid = layout.grid;
   prefetch(&node_at(layout, link));
-  const link_grid& nodes = layout.levels[0].nodes;
-  if (link < nodes.first) return;
-  const std::uint32_t column = (link - nodes.first) % nodes.row_step / link_step * 8;
-  const std::uint32_t row = (link - nodes.first) / nodes.row_step * 4;
-  if (column + 8 > layout.grid.cell_columns || row + 4 > layout.grid.cell_rows) return;
-  prefetch_samples(layout.grid, {{column, column + 7}, {row, row + 3}});
+  const link_grid &bottom = layout.levels[0].nodes, &above = layout.levels[1].nodes;
+  if (link >= bottom.first) {
+    const cell_place node = place_in(bottom, link);
+    const std::uint32_t column = node.column * 8, row = node.row * 4;
+    if (column + 8 > grid.cell_columns || row + 4 > grid.cell_rows) return;
+    prefetch_samples(grid, {{column, column + 7}, {row, row + 3}});
+  } else if (link >= above.first) {
+    const cell_place node = place_in(above, link);
+    if (node.row * 16 + 16 > grid.cell_rows) return;
+    for (std::uint32_t row = 0; row < 4; ++row)
+      prefetch(&node_at(layout, link_at(bottom, node.column * 2, node.row * 4 + row)));
+  }
 }
 
 }  // namespace COLLIDRA_ISA
