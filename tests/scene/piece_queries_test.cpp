@@ -133,11 +133,13 @@ TEST_CASE("a floor of many members has no seams", "[scene]") {
   const auto cube = support::unit_cube<float>();
   const auto tree = build_bvh(cube.view());
   const box<vec> block{{0.5F, 0.5F, 0.5F}, {0.5F, 0.5F, 0.5F}};
-  const bool is_convex = GENERATE(false, true);
+  // Every tile is a mesh, or every tile a box, or they take turns as on a chessboard.
+  const int boxes_in_two = GENERATE(0, 2, 1);
   scene<vec> world;
   for (const float x : {0.F, 1.F, 2.F, 3.F}) {
     for (const float z : {0.F, 1.F}) {
       const pose<vec> where{{x, -1, z}};
+      const bool is_convex = static_cast<int>(x + z) % 2 < boxes_in_two;
       REQUIRE((is_convex ? world.add(block, where) : world.add(*tree, where)));
     }
   }
@@ -149,7 +151,7 @@ TEST_CASE("a floor of many members has no seams", "[scene]") {
   const auto slide = [&](auto shape) {
     for (int step = 0; step < 400; ++step) {
       shape.center.x = 0.3F + 0.005F * static_cast<float>(step);
-      INFO("x " << shape.center.x << ", convex " << is_convex);
+      INFO("x " << shape.center.x << ", boxes in two " << boxes_in_two);
       std::set<std::uint32_t> ids;
       float deepest = -1;
       for_each_contact(
@@ -177,9 +179,15 @@ TEST_CASE("a floor of many members has no seams", "[scene]") {
 TEST_CASE("on a joint of tiles, however they are rounded, a body is held straight up", "[scene]") {
   const pose<vec> floor = GENERATE(pose<vec>{}, pose<vec>{{30, 2, -50}, {0.1F, 0.3F, 0.05F, 1}},
                                    pose<vec>{{300, 20, -500}, {0.1F, 0.3F, 0.05F, 1}});
+  const bool has_mesh = GENERATE(false, true);
+  const std::array<float, 9> heights{};
+  const auto lid = build_height_field<vec>(heights, 3, 3, {0, {-0.5, 0.5, -0.5}, 0.5, 0.5});
   scene<vec> world;
-  for (const vec& at : {vec{0, -0.5F, 0}, vec{1, -0.5F, 0}, vec{0, -0.5F, 1}, vec{1, -0.5F, 1}})
-    REQUIRE(world.add(box<vec>{{}, {0.5F, 0.5F, 0.5F}}, compose(floor, pose<vec>{at})));
+  for (const vec& at : {vec{0, -0.5F, 0}, vec{1, -0.5F, 0}, vec{0, -0.5F, 1}, vec{1, -0.5F, 1}}) {
+    const pose<vec> where = compose(floor, pose<vec>{at});
+    REQUIRE((has_mesh && at.x == at.z ? world.add(*lid, where)
+                                      : world.add(box<vec>{{}, {0.5F, 0.5F, 0.5F}}, where)));
+  }
   const vec up = transform_direction(floor, vec{0, 1, 0});
   const auto require_held = [&](const auto& shape) {
     float deepest = -1;
@@ -191,7 +199,7 @@ TEST_CASE("on a joint of tiles, however they are rounded, a body is held straigh
   };
   support::random numbers(4);
   for (int round = 0; round < 200; ++round) {
-    INFO("round " << round << " at " << floor.position.x);
+    INFO("round " << round << " at " << floor.position.x << ", mesh " << has_mesh);
     const vec off = detail::convert<float>(numbers.in_cube(0, round % 2 == 0 ? 0.03 : 1e-5));
     require_held(sphere<vec>{transform_point(floor, vec{0.5F, 0.28F, 30 * off.z}), 0.3F});
     require_held(box<vec>{

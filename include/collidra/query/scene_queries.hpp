@@ -18,6 +18,26 @@
 #include "scene/terrain_callback.hpp"
 #include "separation.hpp"
 
+namespace collidra::detail {
+inline namespace COLLIDRA_ISA {
+
+/// The closest of the meshes' point and those that `ask(piece)` gives.
+template <class Vec, class T, class Ask>
+std::optional<scene_hit<closest_hit<Vec>>> closest_in_scene(const scene_meshes<T>& source,
+                                                            const Vec& point,
+                                                            const scene_options& options,
+                                                            const Ask& ask) {
+  const vec3<T> from = from_host(point);
+  if (!is_finite(from)) return std::nullopt;
+  auto best = closest_point_in(source, point, options);
+  find_best_piece(source, options.filter, bounds<T>{from, from}, options.max_distance, best, ask,
+                  [](const closest_hit<Vec>& hit) { return double{hit.distance}; });
+  return best;
+}
+
+}  // namespace COLLIDRA_ISA
+}  // namespace collidra::detail
+
 namespace collidra {
 inline namespace COLLIDRA_ISA {
 
@@ -73,16 +93,9 @@ std::optional<scene_hit<closest_hit<Vec>>> closest_point(const Scene& world, con
                                                          Options&& options = {}) {
   using namespace detail;
   const scene_options settings = erase_scene_options(options);
-  const auto source = meshes_of<Vec>(world, settings);
-  const auto from = from_host(point);
-  if (!is_finite(from)) return std::nullopt;
-  auto best = closest_point_in(source, point, settings);
-  const auto ask = [&](const auto& piece) {
+  return closest_in_scene(meshes_of<Vec>(world, settings), point, settings, [&](const auto& piece) {
     return closest_point(piece.template shape<Vec>(), point, with_filter(settings, keep_all{}));
-  };
-  find_best_piece(source, settings.filter, bounds<scalar_t<Vec>>{from, from}, settings.max_distance,
-                  best, ask, [](const closest_hit<Vec>& hit) { return double{hit.distance}; });
-  return best;
+  });
 }
 
 /// Whether the point is in a convex member, or the meshes together wind around it. Leave open
@@ -109,18 +122,13 @@ std::optional<scalar_t<Vec>> signed_distance(const Scene& world, const Vec& poin
                                              Options&& options = {}) {
   using namespace detail;
   const scene_options settings = erase_scene_options(options);
-  const auto source = meshes_of<Vec>(world, settings);
-  const auto from = from_host(point);
-  if (!is_finite(from)) return std::nullopt;
-  auto best = closest_point_in(source, point, settings);
   const auto ask = [&](const auto& piece) -> std::optional<closest_hit<Vec>> {
     const auto distance =
         signed_distance(piece.template shape<Vec>(), point, with_filter(settings, keep_all{}));
     if (!distance) return std::nullopt;
-    return closest_hit<Vec>{to_host<Vec>(from), abs(*distance), no_triangle};
+    return closest_hit<Vec>{to_host<Vec>(from_host(point)), abs(*distance), no_triangle};
   };
-  find_best_piece(source, settings.filter, bounds<scalar_t<Vec>>{from, from}, settings.max_distance,
-                  best, ask, [](const closest_hit<Vec>& hit) { return double{hit.distance}; });
+  const auto best = closest_in_scene(meshes_of<Vec>(world, settings), point, settings, ask);
   if (!best) return std::nullopt;
   return own_number<scalar_t<Vec>>{is_inside(world, point, settings) ? 0 - best->distance
                                                                      : best->distance};

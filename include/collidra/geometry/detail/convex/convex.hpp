@@ -186,6 +186,10 @@ COLLIDRA_INLINE convex as_convex(const corners<double>& triangle, const dvec3& c
   return {center, axes, {1, 1, 1}, 0, nullptr, convex_kind::triangle, false};
 }
 
+COLLIDRA_INLINE convex as_convex(const corners<double>& triangle) {
+  return as_convex({{0, 0, 0}, triangle.b - triangle.a, triangle.c - triangle.a}, triangle.a);
+}
+
 /// A unit vector at right angles to a unit vector. The choice jumps only far from the world's axes
 /// and their diagonals, where shapes tend to rest.
 inline dvec3 perpendicular_to(const dvec3& v) {

@@ -17,7 +17,7 @@ bool find_piece_patch(const scene_meshes<T>& source, const scene_options& option
   if (!find_patch(pair, options.margin, out)) return false;
   const double depth = out.deepest().depth;
   const piece_contact cover =
-      find_covering_piece(source, options.filter, shape, {&piece, out.normal, depth});
+      find_cover_of_piece(source, options.filter, shape, {&piece, out.normal, depth});
   if (cover.piece != &piece) {
     patch turned;
     clip_pair(pair, cover.normal, options.margin, nullptr, turned);

@@ -1,6 +1,6 @@
-// Removes ghost contacts where convex pieces meet, as the boxes of a tiled floor do. A contact is
-// one if a neighbour covers it: the shape is as deep in that, and clearing it clears this piece
-// too.
+// Removes ghost contacts where a convex piece meets another or a mesh, as the tiles of a floor do.
+// A contact is one if a neighbour covers it: the shape is as deep in that, and clearing it clears
+// this piece too.
 #pragma once
 
 #include <cstdint>
@@ -24,37 +24,96 @@ inline double depth_along(const convex& piece, const convex& shape, const dvec3&
          shape.support_distance(-up);
 }
 
-/// The deepest neighbour that covers `own` with another normal, or else `own`.
+/// Looks among the neighbours of `own.piece` for the deepest that covers it with another normal.
 template <class T>
-COLLIDRA_NOINLINE piece_contact find_covering_piece(const scene_meshes<T>& source,
-                                                    any_filter filter, const convex& shape,
-                                                    const piece_contact& own) {
-  const convex& piece = *own.piece;
-  const double slack = mul(4 * meeting_rounding<T>, max_abs(abs(piece.center) + piece.reach()));
-  const double gap = maximum(0.0, -own.depth) + slack;
-  const bounds<T> a = bounds_within<T>(piece, slack), b = bounds_within<T>(shape, gap);
-  piece_contact best = own;
-  for (int hop = 0; hop < 3; ++hop) {
-    // Where depths tie, as at rest, a cover may be covered in its turn.
-    const piece_contact covered = best;
-    find_pieces(source, filter, bounds<T>{max_each(a.lo, b.lo), min_each(a.hi, b.hi)}, 0,
-                [&](const found_piece<T>& other) {
-                  const convex& cover = other.placed.world;
-                  if (&cover == &piece || &cover == covered.piece) return true;
-                  const proximity found = find_proximity({cover, shape}, gap);
-                  const double depth = -found.gap, least = best.piece == covered.piece
-                                                               ? covered.depth - slack
-                                                               : best.depth;
-                  if (depth >= least && dot(found.normal, covered.normal) < 1 - 0x1p-40 &&
-                      depth_along(piece, shape, found.normal) <= depth + slack &&
-                      depth_along(*covered.piece, shape, found.normal) <= depth + slack) {
-                    best = {&cover, found.normal, depth};
-                  }
-                  return true;
-                });
-    if (best.piece == covered.piece) break;
+class cover_search {
+public:
+  cover_search(const convex& shape, const piece_contact& own)
+      : shape_(shape),
+        piece_(*own.piece),
+        slack_(mul(4 * meeting_rounding<T>, max_abs(abs(piece_.center) + piece_.reach()))),
+        gap_(maximum(0.0, -own.depth) + slack_),
+        covered_(own),
+        best_(own) {
+    const bounds<T> a = bounds_within<T>(piece_, slack_), b = bounds_within<T>(shape, gap_);
+    area_ = {max_each(a.lo, b.lo), min_each(a.hi, b.hi)};
   }
-  return best;
+
+  /// The cover, or else `own`. A triangle that is one has a null `piece`.
+  const piece_contact& best() const { return best_; }
+
+  COLLIDRA_NOINLINE void try_pieces(const scene_meshes<T>& source, any_filter filter) {
+    // Where depths tie, as at rest, a cover may be covered in its turn.
+    for (int hop = 0; hop < 3; ++hop) {
+      find_pieces(source, filter, area_, 0, [&](const found_piece<T>& other) {
+        const convex& cover = other.placed.world;
+        if (&cover == &piece_ || &cover == covered_.piece) return true;
+        const proximity found = find_proximity({cover, shape_}, gap_);
+        const bool is_first = best_.piece == covered_.piece;
+        if ((is_first || -found.gap >= best_.depth) && is_cover(found))
+          best_ = {&cover, found.normal, -found.gap};
+        return true;
+      });
+      if (best_.piece == covered_.piece) break;
+      covered_ = best_;
+    }
+  }
+
+  /// Comes last. Of equally deep triangles, the one with the lowest key is taken.
+  COLLIDRA_NOINLINE void try_triangles(const scene_meshes<T>& source, any_filter filter) {
+    triangle_key best_key = no_key;
+    const auto take = [&](const leaf_view<T>& leaf, unsigned lane) {
+      const triangle_key key = leaf.key(lane);
+      if (!keeps(filter, key)) return true;
+      const convex cover = as_convex(widen(lane_of(leaf.triangles, lane)));
+      const proximity found = find_proximity({cover, shape_}, gap_);
+      const double depth = -found.gap;
+      if ((best_key == no_key || depth > best_.depth || (depth == best_.depth && key < best_key)) &&
+          is_cover(found)) {
+        best_ = {nullptr, found.normal, depth};
+        best_key = key;
+      }
+      return true;
+    };
+    on_active_backend([&](auto tag) { find_candidates(tag, source, area_, take); });
+  }
+
+private:
+  bool is_cover(const proximity& found) const {
+    const double most = slack_ - found.gap;
+    return most >= covered_.depth && dot(found.normal, covered_.normal) < 1 - 0x1p-40 &&
+           depth_along(piece_, shape_, found.normal) <= most &&
+           depth_along(*covered_.piece, shape_, found.normal) <= most;
+  }
+
+  const convex &shape_, &piece_;
+  double slack_, gap_;
+  bounds<T> area_;
+  piece_contact covered_, best_;
+};
+
+/// The piece or triangle that covers `own`, or else `own`.
+template <class T>
+piece_contact find_cover_of_piece(const scene_meshes<T>& source, any_filter filter,
+                                  const convex& shape, const piece_contact& own) {
+  cover_search<T> search(shape, own);
+  search.try_pieces(source, filter);
+  search.try_triangles(source, filter);
+  return search.best();
+}
+
+/// The contact with a piece that covers a triangle's. Its normal is zero if there is none.
+template <class T, class Shape>
+penetration contact_with_solid_cover(const scene_meshes<T>& source, const Shape& shape,
+                                     const corners<double>& triangle, const penetration& found,
+                                     any_filter filter) {
+  if (source.members.convex_count == 0) return {};
+  const convex face = as_convex(triangle), solid = as_convex(shape);
+  cover_search<T> search(solid, {&face, found.normal, found.depth});
+  search.try_pieces(source, filter);
+  if (search.best().piece == &face) return {};
+  search.try_triangles(source, filter);
+  return {found.point, search.best().normal, search.best().depth};
 }
 
 /// The contact of `shape` with a piece, along the normal of a neighbour that covers it if one does.
@@ -62,7 +121,7 @@ template <class T>
 penetration smooth_joint(const scene_meshes<T>& source, any_filter filter, const convex& piece,
                          const convex& shape, const penetration& found) {
   const piece_contact cover =
-      find_covering_piece(source, filter, shape, {&piece, found.normal, found.depth});
+      find_cover_of_piece(source, filter, shape, {&piece, found.normal, found.depth});
   if (cover.piece == &piece) return found;
   return {found.point, without_minus_zero(cover.normal),
           found.depth < 0 ? found.depth : maximum(0.0, depth_along(piece, shape, cover.normal))};

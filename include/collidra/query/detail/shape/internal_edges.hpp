@@ -139,6 +139,14 @@ COLLIDRA_NOINLINE smoothed_normal smooth_normal(const Source& source, const Shap
   return {normal};
 }
 
+/// Only a scene has solids beside its triangles, and overloads this.
+template <class Source, class Shape>
+penetration contact_with_solid_cover(const Source& /*source*/, const Shape& /*shape*/,
+                                     const corners<double>& /*triangle*/,
+                                     const penetration& /*found*/, any_filter /*filter*/) {
+  return {};
+}
+
 /// The contact with the surface that a triangle is buried under. Its normal is zero if there is
 /// none. Only the `faces` of a cover count.
 template <class Source, class Shape>
@@ -152,7 +160,12 @@ penetration contact_with_cover(const Source& source, const Shape& shape,
   int covers = 0;
   for (; covers < most_covers; ++covers) {
     burial_test test(top, found, shape.center, rounding, faces);
-    if (test.is_possible()) look_around(source, test, how.filter);
+    if (!test.is_possible()) break;
+    if (covers == 0) {
+      const penetration solid = contact_with_solid_cover(source, shape, top, found, how.filter);
+      if (solid.normal != dvec3{0, 0, 0}) return solid;
+    }
+    look_around(source, test, how.filter);
     if (!test.is_covered()) break;
     top = test.cover();
     found = contact_with(shape, top);
