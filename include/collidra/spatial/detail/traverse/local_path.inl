@@ -59,19 +59,20 @@ template <class Own, class T, class Query>
 struct local_path_query {
   const placed_source<Own>& source;
   Query& query;
-  bool is_local;
+  /// A swept box is loose once it is turned, so a shape also culls in the world.
+  bool culls_in_world;
   slab_ray<T> line;
 
-  COLLIDRA_INLINE local_path_query(const placed_source<Own>& placed, Query& in_world,
-                                   bool has_local)
-      : source(placed), query(in_world), is_local(has_local) {}
+  COLLIDRA_INLINE local_path_query(const placed_source<Own>& placed, Query& in_world, bool is_loose)
+      : source(placed), query(in_world), culls_in_world(is_loose) {}
 
   COLLIDRA_INLINE T limit() const { return query.limit(); }
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& keys) const {
+    const unsigned open = line.enters(boxes, query.limit(), keys);
+    if (!culls_in_world || open == 0) return open;
     boxes8<T> moved;
-    if (COLLIDRA_UNLIKELY(!is_local)) return query.cull(move_to_world(source, boxes, moved), keys);
-    return line.enters(boxes, query.limit(), keys);
+    return open & query.cull(move_to_world(source, boxes, moved), keys);
   }
 
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
@@ -87,10 +88,11 @@ COLLIDRA_INLINE bool walk_path(const placed_source<Own>& source, const swept_box
   const Own& own = unplaced(source);
   if (is_empty(own)) return true;
   swept_box<T> local;
-  local_path_query<Own, T, Query> in_place(
-      source, query, to_local_path(source.place, largest_coordinate(own), path, local));
-  if (COLLIDRA_UNLIKELY(!in_place.is_local))
+  const bool is_local = to_local_path(source.place, largest_coordinate(own), path, local);
+  if (COLLIDRA_UNLIKELY(!is_local))
     local = {{0, 0, 0}, {0, 0, 0}, {infinity<T>, infinity<T>, infinity<T>}};
+  local_path_query<Own, T, Query> in_place(source, query,
+                                           !is_local || path.half_extent != vec3<T>{0, 0, 0});
   in_place.line.set(local.origin, local.direction, local.half_extent, 0);
   return walk_path(own, local, in_place);
 }
