@@ -12,7 +12,9 @@ find_package(Threads REQUIRED)
 # How test code is compiled, with or without Catch2: asserts stay on in every build type.
 add_library(collidra_test_code INTERFACE)
 target_link_libraries(collidra_test_code INTERFACE collidra_own_code)
-target_compile_definitions(collidra_test_code INTERFACE COLLIDRA_ALL_BACKENDS)
+# A target that forces each back end in turn sets the property COLLIDRA_ALL_BACKENDS.
+target_compile_definitions(collidra_test_code INTERFACE
+  $<$<BOOL:$<TARGET_PROPERTY:COLLIDRA_ALL_BACKENDS>>:COLLIDRA_ALL_BACKENDS>)
 target_compile_options(collidra_test_code INTERFACE -UNDEBUG $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 if(MSVC)
   target_compile_options(collidra_test_code INTERFACE /bigobj)
@@ -29,7 +31,7 @@ add_library(collidra_catch_main INTERFACE)
 if(COLLIDRA_CATCH2_V2)
   add_library(catch2_main STATIC support/main.cpp)
   target_link_libraries(catch2_main PUBLIC Catch2::Catch2)
-  target_compile_definitions(catch2_main PUBLIC COLLIDRA_CATCH2_V2)
+  target_compile_definitions(catch2_main PUBLIC COLLIDRA_CATCH2_V2 CATCH_CONFIG_FAST_COMPILE)
   target_compile_options(catch2_main PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
   target_link_libraries(collidra_catch_main INTERFACE catch2_main)
 else()
@@ -95,13 +97,11 @@ foreach(folder IN LISTS folders)
   collidra_add_test_folder(${folder})
 endforeach()
 
-# These have much to compile and little to run.
-set_target_properties(height_field_tests scene_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
+foreach(folder character convex height_field mesh_pair query scene shapes simd spatial)
+  set_target_properties(${folder}_tests PROPERTIES COLLIDRA_ALL_BACKENDS ON)
+endforeach()
 
-# Sanitized code takes about four times as long to compile when optimised, which these folders
-# would not win back while they run.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  foreach(folder body core format geometry os solid spatial)
-    set_target_properties(${folder}_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
-  endforeach()
-endif()
+# These have much to compile and little to run.
+foreach(folder body core format geometry height_field os scene simd solid spatial)
+  set_target_properties(${folder}_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
+endforeach()

@@ -19,4 +19,3 @@ collidra_use_host_library(BULLET LinearMath/btVector3.h bullet)
 # The library is compiled once for each vector type, so keep to one back end and do not optimise.
 set_target_properties(hosts_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
 target_compile_definitions(hosts_tests PRIVATE COLLIDRA_NO_DISPATCH)
-target_compile_options(hosts_tests PRIVATE -UCOLLIDRA_ALL_BACKENDS)

@@ -1,8 +1,9 @@
 # A program of its own, since it replaces the global operator new.
 add_executable(threads_tests threads/main.cpp)
 target_link_libraries(threads_tests PRIVATE collidra_own_code Threads::Threads)
-# Optimising leaves the sanitizer far less to instrument.
-target_compile_options(threads_tests PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
+# It has much to compile and little to run.
+target_compile_definitions(threads_tests PRIVATE COLLIDRA_NO_FORCED_INLINE)
+target_compile_options(threads_tests PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Og>)
 # GCC sees free inside our operator delete, but not malloc inside our operator new.
 target_compile_options(threads_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 add_test(NAME threads COMMAND threads_tests)
