@@ -15,6 +15,7 @@
 #include "format/nnl.hpp"
 #include "format/obj_writer.hpp"
 #include "format/read_model.hpp"
+#include "format/read_options.hpp"
 #include "format/stl_writer.hpp"
 #include "format/text_model.hpp"
 #include "geometry/clean.hpp"

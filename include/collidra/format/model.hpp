@@ -14,7 +14,7 @@
 namespace collidra {
 
 /// The formats that `read_model` reads. Later releases add formats at the end.
-enum class model_format : std::uint8_t { b3collider, ase, obj, stl, dat, nnl };
+enum class model_format : std::uint8_t { b3collider, ase, obj, stl, dat, nnl, gltf, glb, ply };
 
 /// The material index that means no material.
 inline constexpr std::uint32_t no_material = UINT32_MAX;
@@ -170,6 +170,9 @@ constexpr const char* format_name(model_format format) {
     case model_format::stl: return "stl";
     case model_format::dat: return "dat";
     case model_format::nnl: return "nnl";
+    case model_format::gltf: return "gltf";
+    case model_format::glb: return "glb";
+    case model_format::ply: return "ply";
   }
   return "unknown";
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "../core/result.hpp"
@@ -17,6 +18,7 @@
 #include "detail/stl/reader.hpp"
 #include "detail/text/text.hpp"
 #include "model.hpp"
+#include "read_options.hpp"
 
 namespace collidra {
 namespace detail {
@@ -53,7 +55,9 @@ inline std::optional<model_format> text_format_of(std::string_view text) {
 }
 
 template <class Vec, class Alloc>
-result<void> read_text_as(model_format format, std::string_view text, model_data<Vec, Alloc>& out) {
+result<void> read_text_as(model_format format, std::string_view text,
+                          [[maybe_unused]] const read_options& options,
+                          model_data<Vec, Alloc>& out) {
   switch (format) {
     case model_format::ase: return ase_reader<Vec, Alloc>(text, out).read();
     case model_format::dat: return read_text_model(text, out);
@@ -64,7 +68,8 @@ result<void> read_text_as(model_format format, std::string_view text, model_data
 
 /// Detects the format, trying the most reliable signatures first.
 template <class Vec, class Alloc>
-result<model_format> read_any_format(std::string_view bytes, model_data<Vec, Alloc>& out) {
+result<model_format> read_any_format(std::string_view bytes, const read_options& options,
+                                     model_data<Vec, Alloc>& out) {
   const auto as = [](model_format format, const result<void>& done) -> result<model_format> {
     if (!done) return done.error();
     return format;
@@ -78,7 +83,7 @@ result<model_format> read_any_format(std::string_view bytes, model_data<Vec, All
   buffer<char, Alloc> storage(out.parts.get_allocator());
   const auto text = decode_text(bytes, storage);
   if (const auto format = text ? text_format_of(*text) : std::nullopt) {
-    return as(*format, read_text_as(*format, *text, out));
+    return as(*format, read_text_as(*format, *text, options, out));
   }
   const error cause = unreadable(bytes, text);
   if (cause.code == errc::unsupported_format || !resembles_binary_stl(bytes)) return cause;
@@ -95,13 +100,22 @@ inline namespace COLLIDRA_ISA {
 /// model. Text may be up to 2 GiB long, and its blocks 256 deep.
 template <class Vec = vec3<float>, class Alloc = default_allocator<>>
 result<model<Vec, Alloc>> read_model(const void* data, std::size_t size,
+                                     const read_options& options,
                                      const Alloc& allocator = Alloc()) {
   COLLIDRA_ASSERT(data != nullptr || size == 0);
   const std::string_view bytes(static_cast<const char*>(data), size);
   detail::model_data<Vec, Alloc> contents(allocator);
-  const auto format = detail::read_any_format(bytes, contents);
+  const auto format = detail::read_any_format(bytes, options, contents);
   if (!format) return format.error();
   return detail::private_access::make<model<Vec, Alloc>>(*format, std::move(contents));
+}
+
+/// The same, with the default options.
+template <class Vec = vec3<float>, class Alloc = default_allocator<>,
+          std::enable_if_t<!std::is_same_v<Alloc, read_options>, int> = 0>
+result<model<Vec, Alloc>> read_model(const void* data, std::size_t size,
+                                     const Alloc& allocator = Alloc()) {
+  return read_model<Vec, Alloc>(data, size, read_options(), allocator);
 }
 
 }  // namespace COLLIDRA_ISA
