@@ -25,6 +25,7 @@ public:
   job batched_hits(const std::vector<ray>& rays) const override;
   job any_hits(const std::vector<ray>& rays) const override;
   job closest_points(const std::vector<point>& points) const override;
+  job winding_numbers(const std::vector<point>& points) const override;
   job signed_distances(const std::vector<point>& points) const override;
   job overlaps(const std::vector<shape_query>& shapes) const override;
   job contacts(const std::vector<shape_query>& shapes) const override;

@@ -129,6 +129,7 @@ public:
   /// Answers with the distance.
   virtual job closest_points(const std::vector<point>& /*points*/) const { return {}; }
   /// Answers with the distance, which is negative inside.
+  virtual job winding_numbers(const std::vector<point>& /*points*/) const { return {}; }
   virtual job signed_distances(const std::vector<point>& /*points*/) const { return {}; }
   /// Answers with 1 or 0.
   virtual job overlaps(const std::vector<shape_query>& /*shapes*/) const { return {}; }

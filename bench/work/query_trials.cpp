@@ -115,6 +115,12 @@ std::optional<trial> signed_distance(indexed_scene& on, sampling draw) {
                      reference::signed_distance, ray_tolerance(on.mesh));
 }
 
+trial winding_number(indexed_scene& on, sampling draw) {
+  draw.query_count = draw.query_count / 100 + 1;
+  return query_trial(on, points_above(on.mesh, draw, -4, 4), &mesh_index::winding_numbers,
+                     reference::winding_number, {});
+}
+
 trial overlaps(indexed_scene& on, sampling draw, shape_kind kind) {
   return query_trial(on, shapes_above(on.mesh, draw, kind, 0, 2), &mesh_index::overlaps,
                      reference::overlaps, {0, shape_mismatch_share});

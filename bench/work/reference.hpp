@@ -12,6 +12,7 @@ answer closest_hit(const scene& mesh, const ray& query);
 answer any_hit(const scene& mesh, const ray& query);
 
 answer distance(const scene& mesh, const point& from);
+answer winding_number(const scene& mesh, const point& from);
 answer signed_distance(const scene& mesh, const point& from);
 answer contacts(const scene& mesh, const shape_query& query);
 answer overlaps(const scene& mesh, const shape_query& query);

@@ -59,15 +59,20 @@ answer distance(const scene& mesh, const point& from) {
   return {least - blur_of(mesh), least + blur_of(mesh)};
 }
 
-answer signed_distance(const scene& mesh, const point& from) {
-  const answer apart = distance(mesh, from);
-  if (apart.lo <= 0) return {-apart.hi, apart.hi};
+answer winding_number(const scene& mesh, const point& from) {
+  if (distance(mesh, from).lo <= 0) return {-no_hit, no_hit};
   double angle = 0;
   for (std::size_t id = 0; id < mesh.triangles.size(); ++id) {
     angle += half_solid_angle(seen_from(wide(from), mesh.corners(id)));
   }
-  // The sum is 2 pi for each time that the mesh winds around the point.
-  return std::abs(angle) > 3 ? answer{-apart.hi, -apart.lo} : apart;
+  const double turns = angle / (2 * std::acos(-1.0));
+  return {turns - 1e-6, turns + 1e-6};
+}
+
+answer signed_distance(const scene& mesh, const point& from) {
+  const answer apart = distance(mesh, from);
+  if (apart.lo <= 0) return {-apart.hi, apart.hi};
+  return std::abs(winding_number(mesh, from).lo) > 0.5 ? answer{-apart.hi, -apart.lo} : apart;
 }
 
 answer contacts(const scene& mesh, const shape_query& query) {

@@ -98,6 +98,7 @@ const std::vector<row>& all_rows() {
       query_row("candidates", {"jolt", "bullet"}, best_peer, candidates),
       query_row("closest-point", {"embree"}, "embree", closest_point),
       query_row("signed-distance", {}, "", signed_distance),
+      query_row("winding-number", {}, "", winding_number),
       shape_row("sweep-sphere", sweep, shape_kind::ball),
       shape_row("sweep-capsule", sweep, shape_kind::upright_capsule),
       shape_row("sweep-box", sweep, shape_kind::turned_box),

@@ -13,6 +13,7 @@ trial batch_probe(indexed_scene& on, sampling draw);
 trial ray_any(indexed_scene& on, sampling draw);
 std::optional<trial> ray_leaks(indexed_scene& on, sampling draw);
 trial closest_point(indexed_scene& on, sampling draw);
+trial winding_number(indexed_scene& on, sampling draw);
 std::optional<trial> signed_distance(indexed_scene& on, sampling draw);
 trial overlaps(indexed_scene& on, sampling draw, shape_kind kind);
 trial contacts(indexed_scene& on, sampling draw, shape_kind kind);

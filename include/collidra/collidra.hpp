@@ -31,6 +31,8 @@
 #include "query/manifold.hpp"
 #include "query/mesh_pair.hpp"
 #include "query/move_and_slide.hpp"
+#include "query/point/signed_closest_point.hpp"
+#include "query/point/winding_number.hpp"
 #include "query/raycast.hpp"
 #include "query/raycast_batch.hpp"
 #include "query/scene/hits.hpp"

@@ -19,6 +19,7 @@
 #include "scene_container_names.hpp"
 #include "scene_query_names.hpp"
 #include "solid_names.hpp"
+#include "winding_names.hpp"
 
 // The headers that the manual names.
 #include <collidra/core/error.hpp>

@@ -323,6 +323,18 @@ transcript scenes() {
   });
 }
 
+transcript winding_numbers() {
+  auto rock = support::moved<float>(support::rough_ball(2, 0.3, 6), 5);
+  rock.triangles.resize(100);
+  const auto tree = take(build_bvh(rock.view()));
+  const auto solid = take(build_winding_solid(tree));
+  return repeat([&](inputs<float>& in, transcript& out) {
+    const vec point = in.position();
+    const auto hit = signed_closest_point(solid, point);
+    out.add(*winding_number(solid, point), hit->distance, hit->direction);
+  });
+}
+
 transcript solids() {
   const auto rock = support::rough_ball<double>(3, 0.3, 3);
   const auto hull = take(build_hull(rock.view()));
@@ -374,6 +386,7 @@ int main() {
   run_mesh_pair_queries(answers);
   answers.print("height-fields", height_fields());
   answers.print("scenes", scenes());
+  answers.print("winding-numbers", winding_numbers());
   answers.print("solids", solids());
   answers.print("files", files());
   answers.finish();

@@ -76,22 +76,32 @@ struct closest_hit {
 namespace detail {
 inline namespace COLLIDRA_ISA {
 
+/// Its key is `no_key` if there is none, or the input is bad.
+template <class Source, class T, class Filter>
+COLLIDRA_INLINE nearest_triangle<T> find_nearest_triangle(const Source& source,
+                                                          const vec3<T>& point,
+                                                          const query_options<Filter>& settings) {
+  // The search goes a little farther, and the limit is applied to the distance as it is reported.
+  const double reach = settings.max_distance * (1 + 0x1p-20);
+  nearest_triangle<T> best(widen(point), reach * reach);
+  if (!is_finite(point) || !(settings.max_distance >= 0)) return best;
+  on_active_backend([&](auto tag) { find_nearest(tag, source, best, settings.filter); });
+  if (static_cast<T>(length(best.offset)) > settings.max_distance) best.key = no_key;
+  return best;
+}
+
+template <class Vec, class T>
+COLLIDRA_INLINE closest_hit<Vec> to_closest_hit(const nearest_triangle<T>& best) {
+  return {to_host<Vec>(clamped_to_bounds(widen(best.triangle), best.from + best.offset)),
+          static_cast<T>(length(best.offset)), triangle_in(best.key)};
+}
+
 template <class Source, class Vec, class Filter>
 optional_hit<Source, closest_hit<Vec>> closest_point_in(const Source& source, const Vec& point,
                                                         const query_options<Filter>& settings) {
-  using scalar = scalar_t<Vec>;
-  const dvec3 from = widen(from_host(point));
-  if (!is_finite(from) || !(settings.max_distance >= 0)) return std::nullopt;
-
-  // The search goes a little farther, and the limit is applied to the distance as it is reported.
-  const double reach = settings.max_distance * (1 + 0x1p-20);
-  nearest_triangle<scalar> best(from, reach * reach);
-  on_active_backend([&](auto tag) { find_nearest(tag, source, best, settings.filter); });
-  const auto distance = static_cast<scalar>(length(best.offset));
-  if (best.key == no_key || distance > settings.max_distance) return std::nullopt;
-  const dvec3 nearest = clamped_to_bounds(widen(best.triangle), from + best.offset);
-  return located(source, best.key,
-                 closest_hit<Vec>{to_host<Vec>(nearest), distance, triangle_in(best.key)});
+  const auto best = find_nearest_triangle(source, from_host(point), settings);
+  if (best.key == no_key) return std::nullopt;
+  return located(source, best.key, to_closest_hit<Vec>(best));
 }
 
 }  // namespace COLLIDRA_ISA

@@ -37,6 +37,10 @@ struct winding_collector {
   /// Stops the walk if the point is on the triangle.
   bool consider(const candidate_hit<T>& candidate) {
     if (!keeps(filter, candidate.key())) return true;
+    if (candidate.is_sure) {
+      winding += candidate.is_front ? -1 : 1;
+      return true;
+    }
     const std::optional<int> step = winding_step(widen(origin), widen(candidate.triangle()));
     winding += step.value_or(0);
     return step.has_value();
@@ -60,13 +64,33 @@ bool has_surface_behind(const Source& source, const vec3<T>& point, Filter& filt
          has_any({{-most, -most, -most}, {point.x, most, most}});
 }
 
+/// The signed crossings of the ray from a finite point. False if the point is on the surface.
 template <class Source, class T, class Filter>
-COLLIDRA_INLINE bool winds_around(const Source& source, const vec3<T>& point, Filter& filter) {
-  if (!is_finite(point)) return false;
+COLLIDRA_INLINE bool count_crossings(const Source& source, const vec3<T>& point, Filter& filter,
+                                     std::int64_t& crossings) {
   winding_collector<T, Filter> collector{point, filter};
   const bool is_off_surface =
       on_active_backend([&](auto tag) { return trace_ray(tag, source, collector); });
-  return !is_off_surface || (collector.winding != 0 && has_surface_behind(source, point, filter));
+  crossings = collector.winding;
+  return is_off_surface;
+}
+
+template <class Source, class T, class Filter>
+COLLIDRA_INLINE bool winds_around(const Source& source, const vec3<T>& point, Filter& filter) {
+  if (!is_finite(point)) return false;
+  std::int64_t crossings = 0;
+  return !count_crossings(source, point, filter, crossings) ||
+         (crossings != 0 && has_surface_behind(source, point, filter));
+}
+
+/// The distance of a point's `nearest`, negative if the point is inside the target.
+template <class Target, class Hit, class Vec, class Options>
+std::optional<scalar_t<Vec>> distance_with_sign(const Target& target,
+                                                const std::optional<Hit>& nearest, const Vec& point,
+                                                Options& options) {
+  if (!nearest) return std::nullopt;
+  return own_number<scalar_t<Vec>>{is_inside(target, point, options) ? 0 - nearest->distance
+                                                                     : nearest->distance};
 }
 
 }  // namespace COLLIDRA_ISA
@@ -76,7 +100,7 @@ inline namespace COLLIDRA_ISA {
 
 /// Whether a closed mesh winds around the point, or the point is on its surface. Exact. A cavity is
 /// outside, and so is all that lies outside the mesh's bounds. Within the bounds of an open mesh
-/// the answer means nothing; `mass_of_solid` tells whether one is closed.
+/// the answer means nothing: ask a `winding_solid` instead.
 template <class Index, class Vec = typename Index::vector_type, class Options = keep_all,
           detail::if_index<Index> = 0>
 bool is_inside(const Index& index, const Vec& point, Options&& options = {}) {
@@ -91,11 +115,7 @@ template <class Index, class Vec = typename Index::vector_type, class Options = 
           detail::if_index<Index> = 0>
 std::optional<scalar_t<Vec>> signed_distance(const Index& index, const Vec& point,
                                              Options&& options = {}) {
-  const auto nearest = closest_point(index, point, options);
-  if (!nearest) return std::nullopt;
-  const auto distance = nearest->distance;
-  return detail::own_number<scalar_t<Vec>>{is_inside(index, point, options) ? 0 - distance
-                                                                            : distance};
+  return detail::distance_with_sign(index, closest_point(index, point, options), point, options);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -129,9 +129,7 @@ std::optional<scalar_t<Vec>> signed_distance(const Scene& world, const Vec& poin
     return closest_hit<Vec>{to_host<Vec>(from_host(point)), abs(*distance), no_triangle};
   };
   const auto best = closest_in_scene(meshes_of<Vec>(world, settings), point, settings, ask);
-  if (!best) return std::nullopt;
-  return own_number<scalar_t<Vec>>{is_inside(world, point, settings) ? 0 - best->distance
-                                                                     : best->distance};
+  return distance_with_sign(world, best, point, settings);
 }
 
 /// Calls `visit(scene_candidate)` once for each triangle and each convex piece whose bounds touch

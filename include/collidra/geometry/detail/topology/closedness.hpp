@@ -34,32 +34,45 @@ inline error miswound_edge(const directed_edge& edge, span<const std::uint32_t> 
               " both run from point ", edge.from, " to point ", edge.to);
 }
 
+/// Calls `visit(directed_edge, excess)` once for each edge that `excess` more triangles run along
+/// than against, naming the lowest of them. Takes linear time. False when memory runs out.
+template <class Alloc, class Visit>
+[[nodiscard]] bool for_each_unbalanced_edge(span<const triangle_indices> triangles,
+                                            std::size_t point_count,
+                                            const triangle_fans<Alloc>& fans,
+                                            const Alloc& allocator, Visit visit) {
+  buffer<std::int64_t, Alloc> excess(allocator);  // Edges to each point, less those back from it.
+  if (!excess.resize(point_count, 0)) return false;
+  for (std::uint32_t from = 0; from < point_count; ++from) {
+    for (const std::uint32_t id : fans.around(from)) {
+      ++excess[corner_after(triangles[id], from)];
+      --excess[corner_before(triangles[id], from)];
+    }
+    for (const std::uint32_t id : fans.around(from)) {
+      const std::uint32_t to = corner_after(triangles[id], from);
+      if (excess[to] > 0) visit(directed_edge{id, from, to}, excess[to]);
+      excess[to] = 0;
+    }
+    for (const std::uint32_t id : fans.around(from)) excess[corner_before(triangles[id], from)] = 0;
+  }
+  return true;
+}
+
 /// An edge with an odd number of triangles is `open_mesh`, which no flipping of triangles can fix.
 /// If there is none, any other unbalanced edge is `inconsistent_winding`. The error names the
-/// lowest triangle that uses such an edge in its more frequent direction. Takes linear time.
+/// lowest triangle that uses such an edge in its more frequent direction.
 template <class Alloc>
 result<void> validate_closed(span<const triangle_indices> triangles, std::size_t point_count,
                              const Alloc& allocator) {
-  triangle_fans<Alloc> fans(allocator);
-  buffer<std::int64_t, Alloc> excess(allocator);  // Edges to each point, less those back from it.
-  if (!fans.build(triangles, point_count) || !excess.resize(point_count, 0)) return out_of_memory();
-
   directed_edge open, miswound;
-  for (std::uint32_t from = 0; from < point_count; ++from) {
-    const auto tally = [&](int step) {
-      for (const std::uint32_t id : fans.around(from)) {
-        excess[corner_after(triangles[id], from)] += step;
-        excess[corner_before(triangles[id], from)] -= step;
-      }
-    };
-    tally(1);
-    for (const std::uint32_t id : fans.around(from)) {
-      const std::uint32_t to = corner_after(triangles[id], from);
-      if (excess[to] <= 0) continue;
-      directed_edge& fault = excess[to] % 2 != 0 ? open : miswound;
-      if (id < fault.triangle) fault = {id, from, to};
-    }
-    tally(-1);
+  const auto note = [&](const directed_edge& edge, std::int64_t excess) {
+    directed_edge& fault = excess % 2 != 0 ? open : miswound;
+    if (edge.triangle < fault.triangle) fault = edge;
+  };
+  triangle_fans<Alloc> fans(allocator);
+  if (!fans.build(triangles, point_count) ||
+      !for_each_unbalanced_edge(triangles, point_count, fans, allocator, note)) {
+    return out_of_memory();
   }
   if (open.triangle != no_id) return open_edge(open);
   if (miswound.triangle == no_id) return {};
