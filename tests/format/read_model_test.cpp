@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "../support/catch.hpp"
@@ -51,7 +52,6 @@ TEST_CASE("read_model names the formats that it does not read") {
       {"\xEF\xBB\xBF {\"scene\": 0, \"asset\": {}}", "glTF"},
       {"Kaydara FBX Binary  ", "FBX"},
       {"; FBX 7.4.0 project file", "FBX"},
-      {"ply\r\nformat ascii 1.0", "PLY"},
       {"ASEF", "Adobe swatch"},
       {{"\x01\0\x02\0\xE0\xA5\0", 7}, "Aseprite"},
       {{"\xFF\xFE\0\0*\0\0\0", 8}, "UTF-32"},
@@ -112,8 +112,20 @@ void compare_part(const model<vec3<float>>& file, const model_part& part, const 
   CHECK(counts == wanted);
 }
 
+void compare_cloud(const mesh_view<vec3<float>>& mesh, const json& expected) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    std::set<float> along;
+    for (std::size_t i = 0; i < mesh.point_count(); ++i) {
+      along.insert(mesh.point(i)[static_cast<int>(axis)]);
+    }
+    CHECK(*along.begin() == static_cast<float>(expected["points_min"].items.at(axis).number));
+    CHECK(*along.rbegin() == static_cast<float>(expected["points_max"].items.at(axis).number));
+  }
+}
+
 void compare_geometry(const mesh_view<vec3<float>>& mesh, const json& expected) {
   REQUIRE(static_cast<double>(mesh.triangle_count()) == expected["triangles"].number);
+  if (expected.find("points_min") != nullptr) return compare_cloud(mesh, expected);
   double area = 0, volume = 0, without_area = 0;
   std::vector<double> along[3];
   for (std::size_t id = 0; id < mesh.triangle_count(); ++id) {
@@ -142,6 +154,10 @@ void compare_file(const std::string& bytes, const json& expected) {
     const error cause = refusal_of(bytes);
     if (detail::starts_with(wanted->text, "line ")) {
       CHECK(cause.where.index == std::stoul(wanted->text.substr(5)));
+    } else if (detail::starts_with(wanted->text, "trailing_data")) {
+      CHECK(cause.code == errc::trailing_data);
+    } else if (detail::starts_with(wanted->text, "malformed")) {
+      CHECK(cause.code == errc::malformed);
     } else {
       CHECK(cause.code == errc::unsupported_format);
     }
@@ -155,7 +171,9 @@ void compare_file(const std::string& bytes, const json& expected) {
 }
 
 TEST_CASE("every reference model gives its expected values", "[.data]") {
-  for (const char* subfolder : {"meshes/", "meshes/quirks/"}) {
+  const std::pair<const char*, int> folders[] = {
+      {"meshes/", 19}, {"meshes/quirks/", 19}, {"meshes/ply/", 12}};
+  for (const auto& [subfolder, file_count] : folders) {
     const std::string folder = support::data_path(subfolder);
     const json expected = support::parse_json(support::read_whole_file(folder + "expected.json"));
     int compared = 0;
@@ -164,7 +182,7 @@ TEST_CASE("every reference model gives its expected values", "[.data]") {
       compare_file(support::read_whole_file(folder + file.key), file);
       ++compared;
     }
-    CHECK(compared >= 19);
+    CHECK(compared >= file_count);
   }
 }
 

@@ -76,6 +76,10 @@ inline void writers(const view& mesh, const model_type& scene) {
                      encode_obj(scene, heap()));
   are<result<bytes>>(encode_stl(mesh), encode_stl(mesh, {}, heap()), encode_stl(scene),
                      encode_stl(scene, {}, heap()));
+  are<result<bytes>>(encode_glb(mesh), encode_glb(mesh, heap()), encode_glb(scene),
+                     encode_glb(scene, heap()));
+  are<result<bytes>>(encode_ply(mesh), encode_ply(mesh, heap()), encode_ply(scene),
+                     encode_ply(scene, heap()));
   are<result<bytes>>(encode_text_model(scene), encode_text_model(scene, heap()));
 }
 

@@ -15,6 +15,7 @@
 #include "detail/foreign_formats.hpp"
 #include "detail/nnl/model.hpp"
 #include "detail/obj/reader.hpp"
+#include "detail/ply/reader.hpp"
 #include "detail/stl/reader.hpp"
 #include "detail/text/text.hpp"
 #include "model.hpp"
@@ -37,7 +38,7 @@ result<void> read_collider_model(std::string_view bytes, model_data<Vec, Alloc>&
 /// The error for a file that no reader recognises. `text` is what `bytes` decode to, if anything.
 inline error unreadable(std::string_view bytes, const result<std::string_view>& text) {
   constexpr const char* readable =
-      "; the readable formats are ASE, OBJ, STL, DAT, NNL and b3collider";
+      "; the readable formats are ASE, OBJ, STL, PLY, DAT, NNL and b3collider";
   const char* name = foreign_format_of(bytes);
   if (name == nullptr && text) name = foreign_format_of(*text);
   if (name != nullptr) return fail(errc::unsupported_format, nowhere, "this is ", name, readable);
@@ -47,6 +48,7 @@ inline error unreadable(std::string_view bytes, const result<std::string_view>& 
 }
 
 inline std::optional<model_format> text_format_of(std::string_view text) {
+  if (is_ply(text)) return model_format::ply;
   if (is_ase(text)) return model_format::ase;
   if (is_text_model(text)) return model_format::dat;
   if (is_text_stl(text)) return model_format::stl;
@@ -55,14 +57,14 @@ inline std::optional<model_format> text_format_of(std::string_view text) {
 }
 
 template <class Vec, class Alloc>
-result<void> read_text_as(model_format format, std::string_view text,
-                          [[maybe_unused]] const read_options& options,
+result<void> read_text_as(model_format format, std::string_view text, const read_options& options,
                           model_data<Vec, Alloc>& out) {
   switch (format) {
     case model_format::ase: return ase_reader<Vec, Alloc>(text, out).read();
     case model_format::dat: return read_text_model(text, out);
     case model_format::stl: return read_text_stl(text, out);
-    default: return obj_reader<Vec, Alloc>(text, out).read();
+    case model_format::ply: return read_ply(text, out);
+    default: return obj_reader<Vec, Alloc>(text, out).read(options);
   }
 }
 
@@ -79,6 +81,7 @@ result<model_format> read_any_format(std::string_view bytes, const read_options&
   }
   if (is_nnl(bytes)) return as(model_format::nnl, read_nnl_model(bytes, out));
   if (is_whole_binary_stl(bytes)) return as(model_format::stl, read_binary_stl(bytes, out));
+  if (is_ply(bytes)) return as(model_format::ply, read_ply(bytes, out));
 
   buffer<char, Alloc> storage(out.parts.get_allocator());
   const auto text = decode_text(bytes, storage);

@@ -18,8 +18,6 @@ inline constexpr foreign_signature foreign_signatures[] = {
     {0, "glTF", "a binary glTF (GLB) model"},
     {0, "Kaydara FBX Binary", "an FBX model"},
     {0, "; FBX", "an FBX model"},
-    {0, "ply\n", "a PLY model"},
-    {0, "ply\r", "a PLY model"},
     {0, "BLENDER", "a Blender project"},
     {0, "ASEF", "an Adobe swatch exchange file (not a 3ds Max ASE)"},
     {4, "\xE0\xA5", "an Aseprite sprite (not a 3ds Max ASE)"},

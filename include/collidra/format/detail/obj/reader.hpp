@@ -38,8 +38,8 @@ public:
         numbers_(out.parts.get_allocator()),
         used_(out.parts.get_allocator()) {}
 
-  result<void> read() {
-    if (auto done = file_.read(); !done) return done;
+  result<void> read(const read_options& options) {
+    if (auto done = file_.read(options); !done) return done;
     out_.texture_points = std::move(file_.texture_points);
     if (!add_materials() || !add_parts() || !add_unused_points()) return out_of_memory();
     return {};
@@ -115,8 +115,15 @@ private:
     return true;
   }
 
+  /// The one part of a file without faces, named by the `o` or `g` that came last.
+  [[nodiscard]] bool add_cloud_part() {
+    model_part part;
+    return keep_name(out_, file_.current_group(), part.name) && out_.parts.push_back(part);
+  }
+
   /// They go to the last part. No face needs them, but a hull does, and an NNL level's grid.
   [[nodiscard]] bool add_unused_points() {
+    if (out_.parts.empty() && !add_cloud_part()) return false;
     for (std::size_t point = 0; point < numbers_.size(); ++point) {
       if (numbers_[point] != no_id) continue;
       if (!out_.mesh.points.push_back(to_host<Vec>(file_.points[point]))) return false;

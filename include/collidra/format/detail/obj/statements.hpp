@@ -9,6 +9,7 @@
 
 #include "../../../core/detail/id_table.hpp"
 #include "../../model.hpp"
+#include "../../read_options.hpp"
 #include "../text/line_reader.hpp"
 #include "corners.hpp"
 
@@ -81,17 +82,21 @@ public:
         text_(text),
         in_(text, line_syntax::obj) {}
 
-  result<void> read() {
+  result<void> read(const read_options& options) {
     if (auto done = select(group_, groups.find_or_add({})); !done) return done;
     for (auto keyword = in_.next_word(); !keyword.empty(); keyword = in_.next_word()) {
       if (auto done = read_statement(keyword); !done) return done;
     }
     // OBJ has no end mark, and this is how most files look when they are cut short.
-    if (faces.empty()) return in_.fail_here(errc::no_triangles, "the file ends before any face");
+    if (faces.empty() && (points.empty() || !options.allow_obj_without_faces)) {
+      return in_.fail_here(errc::no_triangles, "the file ends before any face");
+    }
     if (points_named_ <= points.size()) return {};
     return fail(errc::bad_index, line_of(text_, highest_offset_), "the face names point ",
                 points_named_, ", but the file has ", points.size());
   }
+
+  std::string_view current_group() const { return groups.names[group_]; }
 
 private:
   result<void> read_statement(std::string_view keyword) {

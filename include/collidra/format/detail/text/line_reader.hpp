@@ -72,6 +72,9 @@ public:
     }
   }
 
+  /// Goes on from `offset`, which is at most the text's size.
+  void move_to(std::size_t offset) { start_ = at_ = offset; }
+
   /// Where the latest word starts.
   std::size_t offset() const { return start_; }
 

@@ -87,24 +87,31 @@ result<void> utf16_to_utf8(std::string_view bytes, text_encoding order, buffer<c
               "the file ends within a UTF-16 character");
 }
 
+inline error text_too_long(std::size_t size) {
+  return fail(errc::limit_exceeded, nowhere, "the file has ", size,
+              " bytes; the limit for text is ", most_text_bytes);
+}
+
+/// Drops the end marks of DOS and C. More zeros than one may stand where a failed write lost the
+/// end of the file, so they stay.
+inline std::string_view without_end_marks(std::string_view text) {
+  if (!text.empty() && text.back() == '\0') text.remove_suffix(1);
+  while (!text.empty() && text.back() == '\x1A') text.remove_suffix(1);
+  return text;
+}
+
 /// A file's text, without byte order marks at its start or a DOS or C end mark at its end. UTF-16
 /// becomes UTF-8 in `storage`. Any other encoding keeps its bytes, and is read in place.
 template <class Alloc>
 result<std::string_view> decode_text(std::string_view bytes, buffer<char, Alloc>& storage) {
-  if (bytes.size() > most_text_bytes) {
-    return fail(errc::limit_exceeded, nowhere, "the file has ", bytes.size(),
-                " bytes; the limit for text is ", most_text_bytes);
-  }
+  if (bytes.size() > most_text_bytes) return text_too_long(bytes.size());
   std::string_view text = bytes;
   if (const text_encoding encoding = encoding_of(bytes); encoding != text_encoding::bytes) {
     if (auto done = utf16_to_utf8(bytes, encoding, storage); !done) return done.error();
     text = {storage.data(), storage.size()};
   }
   while (starts_with(text, "\xEF\xBB\xBF")) text.remove_prefix(3);
-  // More zeros than one may stand where a failed write lost the end of the file.
-  if (!text.empty() && text.back() == '\0') text.remove_suffix(1);
-  while (!text.empty() && text.back() == '\x1A') text.remove_suffix(1);
-  return text;
+  return without_end_marks(text);
 }
 
 }  // namespace COLLIDRA_ISA
