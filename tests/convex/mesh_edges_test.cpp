@@ -205,6 +205,16 @@ TEST_CASE("A plank along a finely tiled ledge is pushed up, however deep it lies
   }
 }
 
+TEST_CASE("A cone whose rim is sunk in a finely tiled ledge is no deeper than it is sunk") {
+  const auto level = tiled_ledge(40);
+  const auto tree = build_bvh(level.view());
+  for (const point& base :
+       {point{0.291021049F, -0.05F, 0.242635131F}, point{0.264730483F, -0.05F, -0.777019203F}}) {
+    const cone<point> hat{base, {base.x, 0.15F, base.z}, 0.4F};
+    CHECK(deepest_in(manifolds_of(*tree, hat, 0.02)) == Approx(0.05).margin(1e-4));
+  }
+}
+
 TEST_CASE("A ledge keeps its direction where the search for it ends beside a vertex") {
   const auto level = tiled_ledge(40);
   const cylinder<point> drum{{0.0373372622F, -0.0499980338F, -0.679870725F},

@@ -27,9 +27,12 @@ dvec3 patch_normal(const Source& source, smoothing how, const Shape& shape,
                    const corners<double>& triangle, const triangle_contact& contact,
                    const mesh_patches& patches) {
   // Deep contacts come deepest first, so the patch of a ledge clears those of the wall below it,
-  // with no search for the wall's end.
-  if (patches.is_deep()) how.most_steps = 4;
-  if (contact.own.depth > patches.least_deep_depth()) how.most_steps = 0;
+  // with no search for the wall's end. A curved side meets each triangle along another normal, and
+  // so needs the search.
+  if (!as_convex(shape).is_curved()) {
+    if (patches.is_deep()) how.most_steps = 4;
+    if (contact.own.depth > patches.least_deep_depth()) how.most_steps = 0;
+  }
   const penetration found{contact.own.point + shape.center, contact.own.normal, contact.own.depth};
   const dvec3 cover =
       contact_with_cover(source, shape, triangle, found, face_sides::both, how).normal;
