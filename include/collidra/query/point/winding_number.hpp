@@ -51,19 +51,18 @@ private:
 namespace detail {
 inline namespace COLLIDRA_ISA {
 
-/// Stores the edge with this number. A new block starts with it in every slot.
+/// Stores the edge with this number. The slots after it get its start as both ends.
 template <class Alloc>
 [[nodiscard]] bool store_open_edge(buffer<open_edge_block, Alloc>& blocks, std::size_t number,
-                                   const dvec3& from, const dvec3& to, double excess) {
+                                   const dvec3& from, const dvec3& to) {
   if (number % 4 == 0 && !blocks.push_back({})) return false;
   open_edge_block& block = blocks.back();
   for (std::size_t slot = number % 4; slot < 4; ++slot) {
     for (int axis = 0; axis < 3; ++axis) {
       block.ends[0][axis][slot] = from[axis];
-      block.ends[1][axis][slot] = to[axis];
+      block.ends[1][axis][slot] = slot == number % 4 ? to[axis] : from[axis];
     }
   }
-  block.excess[number % 4] = excess;
   return true;
 }
 
@@ -93,7 +92,7 @@ result<winding_solid<Index, Alloc>> build_winding_solid(const Index& index COLLI
   if (!triangles) return triangles.error();
 
   // A mirror keeps fronts facing outward, by reversing each triangle.
-  const double sign = index_access::tree_of(index).is_mirrored ? -1 : 1;
+  const bool is_mirrored = index_access::tree_of(index).is_mirrored;
   const auto point = [&](std::uint32_t number) {
     return widen(world_point(index, from_host(mesh.point(number))));
   };
@@ -101,8 +100,10 @@ result<winding_solid<Index, Alloc>> build_winding_solid(const Index& index COLLI
   std::size_t count = 0;
   bool is_stored = true;
   const auto store = [&](const directed_edge& edge, std::int64_t excess) {
-    is_stored = is_stored && store_open_edge(blocks, count++, point(edge.from), point(edge.to),
-                                             sign * static_cast<double>(excess));
+    const dvec3 from = point(is_mirrored ? edge.to : edge.from),
+                to = point(is_mirrored ? edge.from : edge.to);
+    for (; excess > 0 && is_stored; --excess)
+      is_stored = store_open_edge(blocks, count++, from, to);
   };
   triangle_fans<Alloc> fans(allocator);
   if (!fans.build(*triangles, mesh.point_count()) ||

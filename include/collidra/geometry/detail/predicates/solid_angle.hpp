@@ -14,11 +14,13 @@
 
 namespace collidra::detail {
 
-/// Four open edges, as [end][axis][slot].
+/// Four open edges, as [end][axis][slot]. An unused slot has an edge of no length.
 struct open_edge_block {
   double ends[2][3][4];
-  /// How many more triangles run along each than against it. 0 in an unused slot.
-  double excess[4];
+
+  COLLIDRA_INLINE dvec3 end(int which, unsigned slot) const {
+    return {ends[which][0][slot], ends[which][1][slot], ends[which][2][slot]};
+  }
 };
 
 inline namespace COLLIDRA_ISA {
@@ -27,6 +29,21 @@ inline namespace COLLIDRA_ISA {
 struct wall_phase {
   double real, imaginary;
 };
+
+/// `atan2`, to within 2^-50, and pi on the negative real axis. By Taylor's series, because the last
+/// bit of the C library's varies between platforms.
+inline double argument_of(const wall_phase& phase) {
+  const double x = abs(phase.real), y = abs(phase.imaginary);
+  const double low = minimum(x, y), high = maximum(x, y);
+  const bool is_wide = low > mul(high, 0.4142);  // About the tangent of pi / 8.
+  const double t = is_wide ? (low - high) / (low + high) : low / high;
+  double series = 0;
+  for (int n = 35; n > 0; n -= 2) series = 1.0 / n - mul(mul(t, t), series);
+  double angle = mul(t, series) + (is_wide ? pi / 4 : 0);
+  if (x < y) angle = pi / 2 - angle;
+  if (phase.real < 0) angle = pi - angle;
+  return phase.imaginary < 0 ? -angle : angle;
+}
 
 /// The phase of an edge that the ray meets or all but meets. The side on which the ray passes is
 /// decided exactly, and a tie as in `winding_step`, so that the angle jumps just where the count
@@ -44,9 +61,11 @@ COLLIDRA_NOINLINE inline wall_phase exact_wall_phase(const dvec3& from, const dv
     real = from.y - (is_on_ray(a) ? b.y : a.y);
     side = a.z - b.z;
   }
+  if (side != 0) return {real, -side};
+  // The point is on an edge, which can only be that of a triangle without area.
+  if (real == 0) return {1, 0};
   const double tie = a.z != b.z ? a.z - b.z : b.y - a.y;
-  if (side == 0) side = tie < 0 ? -smallest_normal<double> : smallest_normal<double>;
-  return {real, -side};
+  return {real < 0 ? -1.0 : 1.0, tie < 0 ? 0x1p-60 : -0x1p-60};
 }
 
 }  // namespace COLLIDRA_ISA
