@@ -34,6 +34,41 @@ TEST_CASE("A pair's manifold lies on both shapes, and holds their deepest point"
   });
 }
 
+TEST_CASE("A posed hull has the points and ids that the same hull has when it is scaled to size") {
+  shape_maker<double> maker(13);
+  int patches = 0;
+  for (int round = 0; round < 60; ++round) {
+    CAPTURE(round);
+    // Every third is a double cone, whose tips have from 3 to 22 neighbours.
+    std::vector<dvec3> whole{{0, 0.6, 0}, {0, -0.6, 0}}, half;
+    for (int i = 0, count = 3 + round / 3; i < count; ++i) {
+      const double angle = 6.283 * i / count;
+      whole.push_back(round % 3 == 0 ? dvec3{std::cos(angle), 0, std::sin(angle)}
+                                     : maker.numbers.direction());
+    }
+    for (const dvec3& one : whole) half.push_back(one / 2);
+    const auto large = *build_hull(whole), small = *build_hull(half);
+    for (int turn = 0; turn < 5; ++turn) {
+      const auto other = std::get<box<dvec3>>(maker.make(2, maker.offset(1), 1));
+      const pose<dvec3> where{{0, 0, 0}, std::get<box<dvec3>>(maker.make(2, {}, 1)).rotation};
+      const auto found = manifolds_of<dvec3>(other, posed_hull{large, where}, 1);
+      const auto expected =
+          manifolds_of<dvec3>(other, scaled_hull{small, where, dvec3{2, 2, 2}}, 1);
+      REQUIRE(found.size() == expected.size());
+      if (found.empty()) continue;
+      REQUIRE(found[0].count == expected[0].count);
+      patches += found[0].count > 2;
+      for (const auto& own : found[0].points) {
+        CHECK(std::any_of(expected[0].points, expected[0].points + 4, [&](const auto& one) {
+          return one.id == own.id && length(one.point - own.point) < 1e-9 &&
+                 std::abs(one.depth - own.depth) < 1e-9;
+        }));
+      }
+    }
+  }
+  CHECK(patches > 150);
+}
+
 TEST_CASE("Two boxes have the points that their hulls have, on every back end") {
   shape_maker<double> maker(12);
   const auto hull_of = [](const box<dvec3>& one) {

@@ -31,15 +31,6 @@ COLLIDRA_INLINE unsigned lowest_bit(unsigned bits) {
 #endif
 }
 
-COLLIDRA_INLINE unsigned lowest_bit64(std::uint64_t bits) {
-#if COLLIDRA_GNU
-  return static_cast<unsigned>(__builtin_ctzll(bits));
-#else
-  const auto low = static_cast<unsigned>(bits);
-  return low != 0 ? lowest_bit(low) : 32 + lowest_bit(static_cast<unsigned>(bits >> 32));
-#endif
-}
-
 /// Clears the lowest bit that is set, and returns its number.
 COLLIDRA_INLINE unsigned take_lowest_bit(unsigned& bits) {
   const unsigned number = lowest_bit(bits);

@@ -40,6 +40,15 @@ struct alignas(32) plane_block {
   double normals[3][4], offsets[4];
 };
 
+/// The neighbours of a point whose faces are all triangles, anticlockwise from outside. With the
+/// `blocks` it gives those faces in one cache miss, where the lists of a `hull_view` take seven.
+struct alignas(16) triangle_fan {
+  static constexpr unsigned capacity = 13;
+
+  std::uint8_t count;               ///< 0 if the point has no such fan.
+  std::uint8_t ring[capacity + 2];  ///< The first two come again at the end.
+};
+
 /// A support search tries up to this many points, and climbs from the best if there are more.
 inline constexpr std::uint32_t most_scanned_points = 64;
 
@@ -66,13 +75,18 @@ struct hull_view {
   /// Facets that are coplanar but for rounding make one face, which has the number of one of them.
   /// These are the faces that each point lies in, rising, and each face's corners, anticlockwise.
   number_lists faces, corners;
-  /// Of each point: a bit for each of its `faces`. Null if there are more than 64 facets.
-  const std::uint64_t* face_bits;
+  const triangle_fan* fans;  ///< Of each point. Null unless the hull has `bluntness`.
   std::uint32_t point_count, block_count, stride, edge_count, facet_count;
   double radius;  ///< No point is farther from the origin.
   /// The shortest sum of the normals at an edge, which is near 0 at a knife's edge. It is 0 unless
   /// the hull is solid, all its points are scanned, and its planes are right but for rounding.
   double bluntness;
+
+  /// The same as `points[number]` if `stride` is 1, and in the cache after a search.
+  COLLIDRA_INLINE dvec3 scanned_point(std::uint32_t number) const {
+    const auto& [x, y, z] = blocks[number / 8].axes;
+    return {x[number % 8], y[number % 8], z[number % 8]};
+  }
 };
 
 }  // namespace collidra::detail

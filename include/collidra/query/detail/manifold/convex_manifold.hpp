@@ -40,6 +40,13 @@ inline void clip_pair(const minkowski_difference& pair, const dvec3& normal, dou
   if (!out.reaches(depth)) clipper.add_witness(witness->on_target - pair.offset, depth);
 }
 
+/// The search for the normal hides the wait for whichever fan it will lead to.
+COLLIDRA_INLINE void prefetch_fans(const convex& shape) {
+  if (shape.kind != convex_kind::hull || shape.hull->fans == nullptr) return;
+  for (std::uint32_t point = 0; point < shape.hull->point_count; point += 4)  // A cache line.
+    prefetch(shape.hull->fans + point);
+}
+
 /// False if they are more than `margin` apart. The points are yet to be reduced.
 COLLIDRA_NOINLINE inline bool find_patch(const minkowski_difference& pair, double margin,
                                          patch& out) {
@@ -49,6 +56,8 @@ COLLIDRA_NOINLINE inline bool find_patch(const minkowski_difference& pair, doubl
     // Where a point is no farther than the axis says, that is the distance.
     if (out.reaches(-gap)) return true;
   }
+  prefetch_fans(pair.target);
+  prefetch_fans(pair.shape);
   const proximity found = find_proximity(pair, margin);
   if (!is_within(pair, found.gap, margin)) return false;
   clip_pair(pair, found.normal, margin, &found, out);

@@ -158,16 +158,42 @@ private:
     if (radius > 0) normal = shape_->is_rigid ? shape_->axes.y : shape_->world_normal({0, 1, 0});
   }
 
+  COLLIDRA_INLINE static double levelness(const dvec3& edge, const dvec3& up) {
+    const double drop = dot(up, edge);
+    return -mul(drop, drop) / dot(edge, edge);
+  }
+
   /// The other end of the most level edge at a vertex.
   std::uint32_t level_neighbor(std::uint32_t top, const dvec3& local) const {
     const hull_view& hull = *shape_->hull;
     highest_score best{top};
-    for (const std::uint32_t neighbor : hull.neighbors[top]) {
-      const dvec3 edge = hull.points[neighbor] - hull.points[top];
-      const double drop = dot(local, edge);
-      best.offer(neighbor, -mul(drop, drop) / dot(edge, edge));
-    }
+    for (const std::uint32_t neighbor : hull.neighbors[top])
+      best.offer(neighbor, levelness(hull.points[neighbor] - hull.points[top], local));
     return best.number;
+  }
+
+  /// As `add_hull_face`, for a vertex that has a fan.
+  COLLIDRA_INLINE void add_fan_face(std::uint32_t top, const dvec3& local) {
+    const hull_view& hull = *shape_->hull;
+    const triangle_fan& fan = hull.fans[top];
+    const dvec3 apex = hull.scanned_point(top);
+    const auto edge = [&](std::uint32_t place) {
+      return hull.scanned_point(fan.ring[place]) - apex;
+    };
+    highest_score level{1};
+    for (std::uint32_t place = 1; place <= fan.count; ++place)
+      level.offer(place, levelness(edge(place), local));
+    const dvec3 middle = edge(level.number);
+    const dvec3 normals[] = {normalized(cross(edge(level.number - 1), middle)),
+                             normalized(cross(middle, edge(level.number + 1)))};
+    const std::uint32_t side = dot(normals[0], local) < dot(normals[1], local);
+    const std::uint32_t a = fan.ring[level.number + side - 1], b = fan.ring[level.number + side];
+    // The lowest number comes first, so that the order does not depend on which is the top.
+    const std::uint32_t corners[] = {top, a, b, top, a}, lowest = minimum(top, minimum(a, b));
+    const std::uint32_t first = std::uint32_t{a == lowest} + 2 * std::uint32_t{b == lowest};
+    for (std::uint32_t i = 0; i < 3; ++i)
+      add(hull.scanned_point(corners[first + i]), corners[first + i]);
+    normal = times(shape_->axes, normals[side]);
   }
 
   /// The best aligned of the faces along the most level edge at the support vertex. The best of all
@@ -179,21 +205,17 @@ private:
       return;
     }
     const std::uint32_t top = support_vertex(hull, local);
-    const std::uint32_t other = level_neighbor(top, local);
+    if (shape_->is_rigid && hull.fans != nullptr && hull.fans[top].count != 0) {
+      add_fan_face(top, local);
+      return;
+    }
+    const span<const std::uint32_t> at_other = hull.faces[level_neighbor(top, local)];
     highest_score aligned{hull.faces[top][0]};
-    const auto offer = [&](std::uint32_t face) {
+    for (const std::uint32_t face : hull.faces[top]) {
+      if (!std::binary_search(at_other.begin(), at_other.end(), face, ascending{})) continue;
       const dvec3& own = hull.facets[face].normal;
       aligned.offer(face,
                     shape_->is_rigid ? dot(own, local) : dot(shape_->world_normal(own), direction));
-    };
-    if (hull.face_bits != nullptr) {
-      for (auto both = hull.face_bits[top] & hull.face_bits[other]; both != 0; both &= both - 1)
-        offer(lowest_bit64(both));
-    } else {
-      const span<const std::uint32_t> at_other = hull.faces[other];
-      for (const std::uint32_t face : hull.faces[top]) {
-        if (std::binary_search(at_other.begin(), at_other.end(), face, ascending{})) offer(face);
-      }
     }
 
     const std::uint32_t best = aligned.number;

@@ -32,7 +32,7 @@ struct hull_tables {
       : points(allocator),
         blocks(allocator),
         planes(allocator),
-        face_bits(allocator),
+        fans(allocator),
         neighbors(allocator),
         faces(allocator),
         corners(allocator) {}
@@ -40,14 +40,14 @@ struct hull_tables {
 
   COLLIDRA_INLINE std::size_t memory_bytes() const {
     return points.memory_bytes() + blocks.memory_bytes() + planes.memory_bytes() +
-           face_bits.memory_bytes() + neighbors.memory_bytes() + faces.memory_bytes() +
+           fans.memory_bytes() + neighbors.memory_bytes() + faces.memory_bytes() +
            corners.memory_bytes();
   }
 
   buffer<dvec3, Alloc> points;
   buffer<point_block, Alloc> blocks;
   buffer<plane_block, Alloc> planes;
-  buffer<std::uint64_t, Alloc> face_bits;
+  buffer<triangle_fan, Alloc> fans;
   owned_lists<Alloc> neighbors, faces, corners;
   hull_view view{};
 };

@@ -84,15 +84,35 @@ template <class Vec, class Alloc>
   return true;
 }
 
-template <class Alloc>
-[[nodiscard]] bool write_face_bits(hull_tables<Alloc>& tables, hull_view& view) {
-  if (view.facet_count == 0 || view.facet_count > 64) return true;
-  if (!tables.face_bits.resize(view.point_count, 0)) return false;
-  for (std::uint32_t point = 0; point < view.point_count; ++point) {
-    for (const std::uint32_t face : tables.faces.view()[point])
-      tables.face_bits[point] |= std::uint64_t{1} << face;
+/// A sliver is left out, as its corners do not give its normal to the last few bits.
+inline triangle_fan fan_around(const hull_view& view, std::uint32_t point) {
+  const span<const std::uint32_t> faces = view.faces[point];
+  if (faces.size() > triangle_fan::capacity || faces.size() != view.neighbors[point].size())
+    return {};
+  std::uint8_t after[most_scanned_points] = {};
+  triangle_fan fan{static_cast<std::uint8_t>(faces.size()), {}};
+  for (const std::uint32_t face : faces) {
+    const span<const std::uint32_t> corners = view.corners[face];
+    if (corners.size() != 3) return {};
+    const unsigned own = corners[0] == point ? 0 : corners[1] == point ? 1 : 2;
+    const std::uint32_t from = corners[(own + 1) % 3], to = corners[(own + 2) % 3];
+    const dvec3& at = view.points[point];
+    const dvec3 normal = normalized(cross(view.points[from] - at, view.points[to] - at));
+    if (corners[own] != point || max_abs(normal - view.facets[face].normal) > relative_noise / 16)
+      return {};
+    after[from] = fan.ring[0] = static_cast<std::uint8_t>(to);
   }
-  view.face_bits = tables.face_bits.data();
+  for (unsigned i = 0; i <= fan.count; ++i) fan.ring[i + 1] = after[fan.ring[i]];
+  return fan;
+}
+
+template <class Alloc>
+[[nodiscard]] bool write_fans(hull_tables<Alloc>& tables, hull_view& view) {
+  if (view.bluntness == 0) return true;
+  if (!tables.fans.resize(view.point_count)) return false;
+  for (std::uint32_t point = 0; point < view.point_count; ++point)
+    tables.fans[point] = fan_around(view, point);
+  view.fans = tables.fans.data();
   return true;
 }
 
@@ -168,7 +188,6 @@ template <class Vec, class Alloc>
   }
 
   write_plane_offsets(hull, view);
-  if (!write_plane_blocks(hull, view) || !write_face_bits(tables, view)) return false;
   view.points = tables.points.data();
   view.blocks = tables.blocks.data();
   view.edges = hull.edges.data();
@@ -176,6 +195,7 @@ template <class Vec, class Alloc>
   view.neighbors = tables.neighbors.view();
   view.faces = tables.faces.view();
   view.corners = tables.corners.view();
+  if (!write_plane_blocks(hull, view) || !write_fans(tables, view)) return false;
   tables.view = view;
   return true;
 }
