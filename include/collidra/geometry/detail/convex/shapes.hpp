@@ -79,10 +79,13 @@ struct scaled_rotation {
   double scale;
 };
 
-COLLIDRA_INLINE scaled_rotation scaled_axes(const quat<double>& q) {
+COLLIDRA_INLINE scaled_rotation scaled_axes(quat<double> q) {
+  // Rescaled in place, as a second way to make the matrix would send both through memory.
+  const double size = maximum(maximum(abs(q.x), abs(q.y)), maximum(abs(q.z), abs(q.w)));
+  if (COLLIDRA_UNLIKELY(!(size > 0x1p-10 && size < 0x1p10)))
+    q = {q.x / size, q.y / size, q.z / size, q.w / size};
   const double xx = mul(q.x, q.x), yy = mul(q.y, q.y), zz = mul(q.z, q.z), ww = mul(q.w, q.w);
   const double norm = (ww + xx) + (yy + zz);
-  if (COLLIDRA_UNLIKELY(!(norm > 0x1p-20 && norm < 0x1p20))) return {rotation_matrix(q), 1};
   const double x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
   const double xy = mul(x, q.y), yz = mul(y, q.z), zx = mul(z, q.x);
   const double wx = mul(q.w, x), wy = mul(q.w, y), wz = mul(q.w, z);
