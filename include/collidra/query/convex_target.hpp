@@ -9,6 +9,7 @@
 #include "../geometry/detail/convex/solids.hpp"
 #include "closest_point.hpp"
 #include "contacts.hpp"
+#include "detail/shape/convex_pair.hpp"
 #include "hull_shape.hpp"
 #include "inside.hpp"
 #include "raycast_batch.hpp"
@@ -142,8 +143,8 @@ template <class Target, class Shape, class Options = keep_all, detail::if_convex
           detail::if_convex<Shape> = 0>
 bool overlaps(const Target& target, const Shape& shape, Options&& /*options*/ = {}) {
   using namespace detail;
-  const convex fixed = convex_of<shape_vector_t<Shape>>(target), other = convex_of(shape);
-  return fixed.is_valid() && other.is_valid() && shapes_overlap({fixed, other});
+  const convex_pair pair = pair_of(target, shape);
+  return pair.is_valid() && shapes_overlap(pair.difference());
 }
 
 /// The same as `overlaps(index, target)`.
@@ -159,13 +160,10 @@ template <class Target, class Shape, class Visitor, class Options = keep_all,
 void for_each_contact(const Target& target, const Shape& shape, Visitor&& visit,
                       Options&& options = {}) {
   using namespace detail;
-  using vector = shape_vector_t<Shape>;
-  const convex fixed = convex_of<vector>(target), other = convex_of(shape);
-  const double margin = borrow_options(options).margin;
-  if (!fixed.is_valid() || !other.is_valid() || !is_valid_margin(margin)) return;
+  const convex_pair pair = pair_of(target, shape, borrow_options(options).margin);
   penetration found;
-  if (find_penetration(fixed, other, margin, found))
-    report(visit, make_contact<vector>(found, no_triangle));
+  if (pair.is_valid() && find_penetration(pair.target, pair.shape, pair.margin, found))
+    report(visit, make_contact<shape_vector_t<Shape>>(found, no_triangle));
 }
 
 /// The first touch as `shape` moves by `motion`. Resting on the target or sliding along it is none.
@@ -174,14 +172,16 @@ template <class Target, class Shape, class Options = keep_all,
 std::optional<sweep_hit<Vec>> sweep(const Target& target, const Shape& shape,
                                     const detail::exactly<Vec>& motion, Options&& options = {}) {
   using namespace detail;
-  const convex fixed = convex_of<Vec>(target), moved = convex_of(shape);
+  require_shape_scalar<Vec, Target>();
   const dvec3 path = widen(from_host(motion));
+  const convex_pair pair = pair_of(target, shape);
   const double limit = last_sweep_time(borrow_options(options).max_distance, path);
-  if (!fixed.is_valid() || !moved.is_valid() || !is_finite(path) || limit < 0) return std::nullopt;
-  const impact found = find_impact({fixed, moved}, make_motion<scalar_t<Vec>>(moved, path), limit);
+  if (!pair.is_valid() || !is_finite(path) || limit < 0) return std::nullopt;
+  const impact found =
+      find_impact(pair.difference(), make_motion<scalar_t<Vec>>(pair.shape, path), limit);
   if (!(found.time <= limit)) return std::nullopt;
   return make_sweep_hit<Vec>(
-      found.time, {fixed.center + found.on_target, found.normal, -found.time}, no_triangle);
+      found.time, {pair.target.center + found.on_target, found.normal, -found.time}, no_triangle);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -5,6 +5,7 @@
 
 #include "detail/manifold/convex_manifold.hpp"
 #include "detail/manifold/mesh_manifolds.hpp"
+#include "detail/shape/convex_pair.hpp"
 #include "hull_shape.hpp"
 
 namespace collidra {
@@ -84,14 +85,11 @@ template <class Target, class Shape, class Visitor, class Options = keep_all,
 void for_each_manifold(const Target& target, const Shape& shape, Visitor&& visit,
                        Options&& options = {}) {
   using namespace detail;
-  using vector = shape_vector_t<Shape>;
-  const convex fixed = convex_of<vector>(target), other = convex_of(shape);
-  const double margin = borrow_options(options).margin;
-  if (!fixed.is_valid() || !other.is_valid() || !is_valid_margin(margin)) return;
+  const convex_pair pair = pair_of(target, shape, borrow_options(options).margin);
   patch found;
-  if (!find_patch({fixed, other}, margin, found)) return;
+  if (!pair.is_valid() || !find_patch(pair.difference(), pair.margin, found)) return;
   found.reduce();
-  report(visit, to_manifold<vector>(found, other.center));
+  report(visit, to_manifold<shape_vector_t<Shape>>(found, pair.shape.center));
 }
 
 }  // namespace COLLIDRA_ISA

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "detail/shape/convex_pair.hpp"
 #include "detail/shape/separation.hpp"
 #include "hull_shape.hpp"
 #include "mesh_pair.hpp"
@@ -52,13 +53,14 @@ template <class Target, class Shape, class Options = keep_all, detail::if_convex
 std::optional<separation_hit<Vec>> separation(const Target& target, const Shape& shape,
                                               Options&& options = {}) {
   using namespace detail;
-  const convex fixed = convex_of<Vec>(target), other = convex_of(shape);
+  require_shape_scalar<Vec, Target>();
+  const convex_pair shapes = pair_of(target, shape);
   const double limit = borrow_options(options).max_distance;
-  if (!fixed.is_valid() || !other.is_valid() || !(limit >= 0)) return std::nullopt;
-  const minkowski_difference pair(fixed, other);
+  if (!shapes.is_valid() || !(limit >= 0)) return std::nullopt;
+  const minkowski_difference pair = shapes.difference();
   proximity found = find_proximity(pair, mul(limit, 1 + 0x1p-20));
   if (abs(found.gap) <= pair.noise) found.gap = 0;
-  return to_separation<Vec>(found, fixed.center, no_triangle, limit);
+  return to_separation<Vec>(found, shapes.target.center, no_triangle, limit);
 }
 
 /// The distance from a mesh to a convex shape, or minus the depth of its deepest contact. Of

@@ -25,7 +25,7 @@ template <class Vec, class Alloc>
 struct shape_traits<posed_hull<Vec, Alloc>> {
   using vector_type = Vec;
 
-  static convex convert(const posed_hull<Vec, Alloc>& shape) {
+  COLLIDRA_INLINE static convex convert(const posed_hull<Vec, Alloc>& shape) {
     return placed_hull(shape.hull, shape_axes(shape.where.rotation),
                        widen(from_host(shape.where.position)), true);
   }
