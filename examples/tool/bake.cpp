@@ -12,6 +12,14 @@
 namespace tool {
 namespace {
 
+/// Of the text formats, only OBJ is refused for having no triangles.
+collidra::error with_advice(const collidra::error& cause, const collidra::read_options& reading) {
+  const bool lacks_faces = cause.code == collidra::errc::no_triangles &&
+                           cause.where.unit == collidra::position_unit::line;
+  if (!lacks_faces || reading.allow_obj_without_faces) return cause;
+  return {cause.code, {}, cause.message(), " (if it is a point cloud, --hull reads it)"};
+}
+
 exit_status bake(const arguments& given) {
   output to;
   encoding how;
@@ -22,8 +30,14 @@ exit_status bake(const arguments& given) {
   if (!problem.empty()) return wrong_usage(problem);
 
   const std::string& from = given.operands[0];
-  auto source = read_input(from);
-  if (!source) return refuse(from, source.error());
+  collidra::read_options reading;
+  reading.allow_obj_without_faces = wanted.hull_points.has_value();
+  auto source = read_input(from, reading);
+  if (!source) return refuse(from, with_advice(source.error(), reading));
+  // No triangle uses the points of a cloud, but its hull does.
+  if (wanted.cleaning && wanted.hull_points && source->model.mesh().triangle_count() == 0) {
+    wanted.cleaning->drop_unused_points = false;
+  }
   notes report;
   if (const auto made = make_edits(wanted, source->model, report); !made) {
     return refuse(from, made.error());
@@ -42,13 +56,15 @@ command bake_command() {
   for (const option& each : encoding_options()) options.push_back(each);
   return {"bake",
           {"IN", "OUT"},
-          "Saves the model IN (ASE, OBJ, STL, dat, NNL or b3collider) as OUT.",
+          "Saves the model IN (glTF, GLB, PLY, OBJ, STL, ASE, dat, NNL or b3collider) as OUT.",
           options,
           {"collidra bake level.ase level.b3collider",
            "collidra bake level.ase level.b3collider --replace \"$old_digest\"",
            "collidra bake rock.stl rock.b3collider --hull --max-points 32",
            "collidra bake house.obj house.b3collider --object 'UCX_*' --weld 0.001 --clean",
            "collidra bake level.ase level.nnl --axes x,z,-y --flags 'fence*=wood+pass_camera'",
+           "collidra bake scan.ply scan.b3collider --hull",
+           "collidra bake level.ase level.glb --axes x,z,-y",
            "collidra bake level.b3collider level.obj"},
           bake};
 }

@@ -1,8 +1,10 @@
 #include "encode.hpp"
 
 #include <collidra/format/b3collider.hpp>
+#include <collidra/format/glb_writer.hpp>
 #include <collidra/format/nnl.hpp>
 #include <collidra/format/obj_writer.hpp>
+#include <collidra/format/ply_writer.hpp>
 #include <collidra/format/stl_writer.hpp>
 #include <collidra/format/text_model.hpp>
 #include <collidra/geometry/clean.hpp>
@@ -21,16 +23,17 @@ using collidra::model_format;
 std::string take_format(const arguments& given, encoding& how) {
   const std::string& path = given.operands[1];
   const std::string name = lower_case(given.value("--format", extension_of(path)));
-  for (const model_format format : {model_format::b3collider, model_format::nnl, model_format::obj,
-                                    model_format::stl, model_format::dat}) {
+  for (const model_format format :
+       {model_format::b3collider, model_format::nnl, model_format::obj, model_format::stl,
+        model_format::dat, model_format::glb, model_format::ply}) {
     if (name != collidra::format_name(format)) continue;
     how.format = format;
     return {};
   }
-  const std::string writable = "b3collider, nnl, obj, stl or dat";
+  const std::string writable = "b3collider, nnl, obj, stl, dat, glb or ply";
   if (given.has("--format")) return "--format needs " + writable;
   // A collider may have any name, but must not pass itself off as something else.
-  const bool misleads = choice_of(name, {"ase", "fbx", "glb", "gltf", "ply", "png"}).has_value();
+  const bool misleads = choice_of(name, {"ase", "fbx", "gltf", "png"}).has_value();
   return misleads ? path + ": bake writes only " + writable : "";
 }
 
@@ -124,7 +127,7 @@ encoded as_new_level(const input& source, const encoding& how, notes& report) {
 
 std::vector<option> encoding_options() {
   return {
-      {"--format", "NAME", "b3collider, nnl, obj, stl or dat. The default is OUT's extension."},
+      {"--format", "NAME", "b3collider, nnl, obj, stl, dat, glb or ply; else OUT's extension."},
       {"--text", "", "STL: writes text rather than binary."},
       {"--shift", "N", "NNL: a cell's side is 2 to this power. The default is 5."},
       {"--no-auto-walls", "", "NNL: does not flag walls and ceilings by their slope."},
@@ -148,14 +151,20 @@ encoded encode(const input& source, const edits& made, const encoding& how, note
     report.push_back("dropped " + counted(source.level->edges.size(), "wall edge") +
                      ": only an unchanged NNL level keeps them");
   }
-  if (is_level) return as_new_level(source, how, report);
-  if (how.format == model_format::b3collider) return as_collider(source.model, made, report);
-
-  if (source.model.mesh().triangle_count() == 0) {
+  // A collider may be points alone, but a whole scan is hardly ever meant to be one.
+  const bool keeps_points =
+      how.format == model_format::b3collider && source.model.format() != model_format::ply;
+  const auto mesh = source.model.mesh();
+  if (mesh.triangle_count() == 0 && !keeps_points) {
     return collidra::error(collidra::errc::no_triangles, {},
                            "there are no triangles to write (--hull makes them from points)");
   }
-  note_counts(source.model.mesh(), report);
+  if (is_level) return as_new_level(source, how, report);
+  if (how.format == model_format::b3collider) return as_collider(source.model, made, report);
+
+  note_counts(mesh, report);
+  if (how.format == model_format::glb) return collidra::encode_glb(source.model);
+  if (how.format == model_format::ply) return collidra::encode_ply(source.model);
   if (how.format == model_format::obj) return collidra::encode_obj(source.model);
   if (how.format == model_format::dat) return collidra::encode_text_model(source.model);
   collidra::stl_options stl;

@@ -11,13 +11,13 @@
 
 namespace tool {
 
-collidra::result<input> read_input(const std::string& path) {
+collidra::result<input> read_input(const std::string& path, const collidra::read_options& options) {
   show_progress("reading");
   const auto bytes = collidra::read_file(path);
   if (!bytes) return bytes.error();
   if (bytes->size() > 32 << 20) expect_long_work();
   show_progress("decoding");
-  auto contents = collidra::read_model<point>(bytes->data(), bytes->size());
+  auto contents = collidra::read_model<point>(bytes->data(), bytes->size(), options);
   if (!contents) return contents.error();
   input file{std::move(*contents), collidra::sha256(bytes->data(), bytes->size()), {}};
   if (file.model.format() == collidra::model_format::nnl) {

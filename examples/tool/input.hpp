@@ -5,6 +5,7 @@
 #include <collidra/digest/sha256_digest.hpp>
 #include <collidra/format/model.hpp>
 #include <collidra/format/nnl_level.hpp>
+#include <collidra/format/read_options.hpp>
 #include <collidra/geometry/shapes.hpp>
 
 #include <optional>
@@ -28,7 +29,8 @@ struct input {
 };
 
 /// Reads a file of any format, told by its content.
-collidra::result<input> read_input(const std::string& path);
+collidra::result<input> read_input(const std::string& path,
+                                   const collidra::read_options& options = {});
 
 /// Of the triangles, or failing those the points.
 std::optional<collidra::aabb<point>> bounds_of(const collidra::mesh_view<point>& mesh);

@@ -3,6 +3,7 @@
 //   targets --seed=FILE                           saves FILE here in every format that we write
 #include <collidra/format/nnl.hpp>
 #include <collidra/format/obj_writer.hpp>
+#include <collidra/format/ply_writer.hpp>
 #include <collidra/format/read_model.hpp>
 #include <collidra/format/stl_writer.hpp>
 #include <collidra/format/text_model.hpp>
@@ -51,6 +52,8 @@ constexpr writer writers[] = {
      [](const model& source) {
        return collidra::encode_stl(source, {collidra::stl_encoding::text});
      }},
+    {model_format::ply, "written.ply",
+     [](const model& source) { return collidra::encode_ply(source); }},
     {model_format::dat, "written.dat",
      [](const model& source) { return collidra::encode_text_model(source); }},
     {model_format::nnl, "written.nnl", encode_as_nnl},

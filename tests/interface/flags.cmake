@@ -42,7 +42,7 @@ accepts(bake ${MODEL} flags.nnl --shift 4 --no-auto-walls --flags-from-names
 foreach(surface unset dirt second_dirt sand stone grass water wood second_stone metal)
   accepts(bake ${MODEL} ${surface}.nnl --flags *=${surface})
 endforeach()
-foreach(format b3collider nnl obj stl dat)
+foreach(format b3collider nnl obj stl dat glb ply)
   accepts(bake ${MODEL} by_extension.${format})
   accepts(bake ${MODEL} ${format}_by_flag --format ${format})
 endforeach()

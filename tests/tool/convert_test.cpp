@@ -27,6 +27,8 @@ TEST_CASE("every output is saved with the guard, under any name") {
                                                          {"a.stl", "stl"},
                                                          {"b.stl --text", "stl"},
                                                          {"a.dat", "dat"},
+                                                         {"a.ply", "ply"},
+                                                         {"b.glb --format obj", "obj"},
                                                          {"a.nnl", "nnl"},
                                                          {"a.ase --format nnl", "nnl"},
                                                          {"a.png --size 4", ""}};
@@ -61,6 +63,34 @@ TEST_CASE("STL is binary unless text is asked for, and no name breaks a file") {
   CHECK(contains(here.read("text.stl"), "endsolid"));
   here.write("points", as_ase({support::quad().points, {}}));
   here.fails(1, "bake points out.stl", "there are no triangles");
+}
+
+TEST_CASE("bake writes GLB by extension or by flag, with the objects' names") {
+  const workspace here;
+  here.write("in", yard);
+  here.done("bake in a.GLB");
+  here.done("bake in b --format glb");
+  CHECK(here.read("b").substr(0, 4) == "glTF");
+  CHECK(contains(here.read("b"), "\"UCX_t\xC3\xBCr\""));
+  CHECK(here.read("a.GLB") == here.read("b"));
+  here.fails(2, "bake in c.gltf", "glb or ply");
+}
+
+TEST_CASE("a point cloud is baked as its hull, and otherwise refused with that advice") {
+  const workspace here;
+  here.write("ply",
+             "ply\nformat ascii 1.0\nelement vertex 5\nproperty float x\nproperty float y\n"
+             "property float z\nend_header\n0 0 0\n1 0 0\n0 2 0\n0 0 3\n.1 .1 .1\n");
+  here.write("obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nv .1 .1 .1\n");
+  for (const std::string line : {"bake ply ", "bake obj "}) {
+    for (const char* output : {"out", "out.nnl", "out.glb", "out.ply --scale 2"}) {
+      here.fails(1, line + output, "--hull");
+    }
+    const std::string name = here.new_name();
+    CHECK(contains(here.done(line + name + " --hull"), "4 points, 4 triangles"));
+    CHECK(here.inspect(name).at("/volume").number == Approx(1));
+    CHECK(contains(here.done(line + here.new_name() + " --hull --clean"), "4 points"));
+  }
 }
 
 TEST_CASE("bake turns and scales, and a mirror keeps faces outward") {
