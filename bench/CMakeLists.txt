@@ -94,6 +94,12 @@ if(assimp_FOUND)
   add_peer(assimp assimp::assimp)
 endif()
 
+find_package(TinyGLTF QUIET CONFIG)
+if(TinyGLTF_FOUND)
+  add_peer(tinygltf tinygltf::tinygltf)
+  target_compile_definitions(bench_tinygltf PRIVATE COLLIDRA_TINYGLTF_VERSION="${TinyGLTF_VERSION}")
+endif()
+
 find_package(OpenSSL 3 QUIET COMPONENTS Crypto)
 if(OpenSSL_FOUND)
   add_peer(openssl OpenSSL::Crypto)

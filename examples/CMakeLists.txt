@@ -11,6 +11,8 @@ target_compile_definitions(tour PRIVATE
   COLLIDRA_TOUR_MODEL="${CMAKE_CURRENT_SOURCE_DIR}/sample_level.ase"
   COLLIDRA_TOUR_COLLIDER="${PROJECT_BINARY_DIR}/sample_level.b3collider")
 
+add_executable(instanced_level instanced_level.cpp)
+
 # Each of these checks its own outcome, and reports it in its exit status.
 set(self_checking bowl character hammer stack)
 find_package(Bullet QUIET)
@@ -29,7 +31,7 @@ if(BULLET_FOUND)
   target_link_libraries(bullet_terrain PRIVATE ${BULLET_LIBRARIES})
 endif()
 
-foreach(program collidra_tool tour ${self_checking})
+foreach(program collidra_tool tour instanced_level ${self_checking})
   target_link_libraries(${program} PRIVATE collidra_own_code)
   # Beside the tests they are built as tests are, in half the time. examples/run optimises fully.
   if(BUILD_TESTING AND NOT CMAKE_BUILD_TYPE AND NOT MSVC)

@@ -22,7 +22,7 @@ std::string our_version() {
 std::vector<contender> collidra_contenders() {
   const std::string version = our_version();
   std::vector<contender> all{{"collidra", version, ours::build_tree, ours::sha256,
-                              ours::validate_collider, ours::read_ase, ours::convex_hull},
+                              ours::validate_collider, ours::read_model, ours::convex_hull},
                              {"collidra-compact", version, ours::build_compact_tree},
                              {"collidra-fast", version, ours::build_fast_tree},
                              {"collidra-threads", version, ours::build_tree_on_two_threads},
@@ -31,6 +31,9 @@ std::vector<contender> collidra_contenders() {
                              {"collidra-tenth", version},
                              {"collidra-opened", version}};
   all.back().open_tree = ours::open_tree;
+  all.front().read_file = [](const std::string& file, const std::string& /*extension*/) {
+    return ours::read_model(file);
+  };
   all.front().mesh_pairs = ours::mesh_pairs;
   all.front().convex_pairs = ours::convex_pairs;
   all.front().walk = collidra_walk;

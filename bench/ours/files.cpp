@@ -34,9 +34,9 @@ job validate_collider(const std::string& file) {
   return work;
 }
 
-job read_ase(const std::string& text) {
-  const auto read = [&text] {
-    return value_of(collidra::read_model<point>(text.data(), text.size()));
+job read_model(const std::string& file) {
+  const auto read = [&file] {
+    return value_of(collidra::read_model<point>(file.data(), file.size()));
   };
   const auto held = std::make_shared<std::optional<decltype(read())>>();
   job work;

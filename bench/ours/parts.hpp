@@ -23,6 +23,6 @@ job convex_hull(const std::vector<point>& points);
 
 digest sha256(const void* data, std::size_t size);
 job validate_collider(const std::string& file);
-job read_ase(const std::string& text);
+job read_model(const std::string& file);
 
 }  // namespace bench::ours

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "../work/contender.hpp"
+#include "read_arrays.hpp"
 
 namespace bench {
 namespace {
@@ -33,12 +34,31 @@ job import_ase(const std::string& text) {
   return work;
 }
 
+job import_file(const std::string& file, const std::string& extension) {
+  const auto importer = std::make_shared<Assimp::Importer>();
+  const auto read = [&file, extension, importer] {
+    const aiScene* model =
+        importer->ReadFileFromMemory(file.data(), file.size(), 0, extension.c_str());
+    if (model == nullptr) throw std::runtime_error(importer->GetErrorString());
+    const aiMesh& mesh = *model->mMeshes[0];
+    const auto* first = reinterpret_cast<const float*>(mesh.mVertices);
+    mesh_arrays arrays{{first, first + 3 * mesh.mNumVertices}, {}};
+    arrays.indices.reserve(3 * mesh.mNumFaces);
+    for (unsigned id = 0; id < mesh.mNumFaces; ++id) {
+      for (unsigned k = 0; k < 3; ++k) arrays.indices.push_back(mesh.mFaces[id].mIndices[k]);
+    }
+    return arrays;
+  };
+  return read_arrays(read, [importer] { importer->FreeScene(); });
+}
+
 }  // namespace
 
 contender assimp_contender() {
   contender assimp{"assimp",
                    std::to_string(aiGetVersionMajor()) + "." + std::to_string(aiGetVersionMinor())};
   assimp.read_ase = import_ase;
+  assimp.read_file = import_file;
   return assimp;
 }
 

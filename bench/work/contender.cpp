@@ -8,6 +8,9 @@ std::vector<contender> installed_contenders() {
 #ifdef COLLIDRA_BENCH_ASSIMP
   all.push_back(assimp_contender());
 #endif
+#ifdef COLLIDRA_BENCH_TINYGLTF
+  all.push_back(tinygltf_contender());
+#endif
 #ifdef COLLIDRA_BENCH_EMBREE
   all.push_back(embree_contender());
   all.push_back(embree_robust_contender());

@@ -167,6 +167,9 @@ struct contender {
   job (*convex_hull)(const std::vector<point>& points) = nullptr;
   /// Opens a tree that was saved off the clock. Answers as `closest_hits` does on it.
   job (*open_tree)(const scene& mesh, const std::vector<ray>& rays) = nullptr;
+  /// The same as `read_ase` for a "glb", "gltf" or "ply" file, ending with arrays of points and
+  /// triangles.
+  job (*read_file)(const std::string& file, const std::string& extension) = nullptr;
   /// Asks a question of props that outlive the job. Their trees are built off the clock.
   job (*mesh_pairs)(const prop_pairs& input, pair_question question) = nullptr;
   /// Asks its question of a level that outlives the job, and that is built off the clock.
@@ -189,6 +192,7 @@ std::vector<contender> installed_contenders();
 std::vector<contender> collidra_contenders();
 contender memcpy_contender();
 contender assimp_contender();
+contender tinygltf_contender();
 contender embree_contender();
 contender embree_robust_contender();
 contender jolt_contender();

@@ -54,5 +54,8 @@ trial hull_of_sphere(sampling draw);
 trial sha256(std::size_t mebibytes, std::uint64_t seed);
 trial validate_collider(sampling draw);
 trial read_ase(sampling draw);
+trial read_glb(sampling draw);
+trial read_gltf(sampling draw);
+trial read_ply(sampling draw);
 
 }  // namespace bench::trials

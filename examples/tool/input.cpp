@@ -11,12 +11,15 @@
 
 namespace tool {
 
-collidra::result<input> read_input(const std::string& path, const collidra::read_options& options) {
+collidra::result<input> read_input(const std::string& path, collidra::read_options options) {
   show_progress("reading");
   const auto bytes = collidra::read_file(path);
   if (!bytes) return bytes.error();
   if (bytes->size() > 32 << 20) expect_long_work();
   show_progress("decoding");
+  // Not `load_model`, since the digest must be of the very bytes that are decoded.
+  collidra::buffer_folder<> folder(path);
+  options.buffers = folder;
   auto contents = collidra::read_model<point>(bytes->data(), bytes->size(), options);
   if (!contents) return contents.error();
   input file{std::move(*contents), collidra::sha256(bytes->data(), bytes->size()), {}};

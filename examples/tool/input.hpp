@@ -28,9 +28,8 @@ struct input {
   std::optional<collidra::nnl_level<point>> level;  ///< An NNL file holds more than its model.
 };
 
-/// Reads a file of any format, told by its content.
-collidra::result<input> read_input(const std::string& path,
-                                   const collidra::read_options& options = {});
+/// Reads a file of any format, told by its content. A glTF's buffers come from its folder.
+collidra::result<input> read_input(const std::string& path, collidra::read_options options = {});
 
 /// Of the triangles, or failing those the points.
 std::optional<collidra::aabb<point>> bounds_of(const collidra::mesh_view<point>& mesh);

@@ -13,6 +13,7 @@
 #include "format/b3collider.hpp"
 #include "format/edit_model.hpp"
 #include "format/glb_writer.hpp"
+#include "format/instanced_model.hpp"
 #include "format/nnl.hpp"
 #include "format/obj_writer.hpp"
 #include "format/ply_writer.hpp"

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -18,7 +19,10 @@
 #include "core/result.hpp"
 #include "digest/sha256.hpp"
 #include "format/b3collider.hpp"
+#include "format/instanced_model.hpp"
+#include "format/read_model.hpp"
 #include "os/detail/guarded_save.hpp"
+#include "os/detail/path_beside.hpp"
 #include "os/detail/read_file.hpp"
 #include "os/detail/system.hpp"
 #include "os/expected_digest.hpp"
@@ -40,6 +44,46 @@ struct loaded_collider : owned_mesh<Vec, Alloc> {
   COLLIDRA_AGGREGATE_MOVES(loaded_collider);
 };
 
+/// A callback for `read_options::buffers`. It reads each file once, and keeps its bytes. It refuses
+/// a path that leaves the model's folder, but follows the symbolic links that are in it.
+template <class Alloc = default_allocator<>>
+class buffer_folder {
+public:
+  /// Borrows the path of the model's own file.
+  COLLIDRA_INLINE explicit buffer_folder(file_path model, const Alloc& allocator = Alloc())
+      : model_(model), names_(allocator), files_(allocator) {}
+  COLLIDRA_DEFAULT_MOVES(buffer_folder);
+
+  COLLIDRA_INLINE result<span<const std::uint8_t>> operator()(std::string_view relative_path) {
+    using namespace detail;
+    const Alloc allocator = files_.get_allocator();
+    buffer<char, Alloc> name(allocator), path(allocator);
+    if (!name.append(relative_path.data(), relative_path.size())) return out_of_memory();
+    if (!normalize_relative_path(name)) {
+      return fail(errc::invalid_argument, nowhere, "the path is not within the model's folder");
+    }
+    const std::string_view wanted(name.data(), name.size());
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if (std::string_view(names_[i].data(), names_[i].size()) == wanted) return bytes_of(i);
+    }
+    if (!path_beside(model_, wanted, path)) return out_of_memory();
+    auto bytes = read_whole_file<native_file>(std::string_view(path.data(), path.size()),
+                                              default_file_size_limit, allocator);
+    if (!bytes) return bytes.error();
+    if (!names_.push_back(std::move(name))) return out_of_memory();
+    if (files_.push_back(std::move(*bytes))) return bytes_of(files_.size() - 1);
+    names_.pop_back();
+    return out_of_memory();
+  }
+
+private:
+  COLLIDRA_INLINE span<const std::uint8_t> bytes_of(std::size_t i) const { return files_[i]; }
+
+  file_path model_;
+  buffer<buffer<char, Alloc>, Alloc> names_;
+  buffer<buffer<std::uint8_t, Alloc>, Alloc> files_;
+};
+
 namespace detail {
 
 template <class Source>
@@ -47,6 +91,22 @@ inline constexpr bool is_collider_source = std::is_same_v<Source, collider_view>
 template <class Vec>
 inline constexpr bool is_collider_source<mesh_view<Vec>> = true;
 
+inline namespace COLLIDRA_ISA {
+
+/// Calls `read(data, size, options, allocator)` on a file, with its folder as the default source
+/// of buffers.
+template <class Model, class Alloc>
+result<Model> load_with(result<Model> (*read)(const void*, std::size_t, const read_options&,
+                                              const Alloc&),
+                        file_path path, read_options options, const Alloc& allocator) {
+  const auto bytes = read_whole_file<native_file>(path, default_file_size_limit, allocator);
+  if (!bytes) return bytes.error();
+  buffer_folder<Alloc> folder(path, allocator);
+  if (!options.buffers) options.buffers = folder;
+  return read(bytes->data(), bytes->size(), options, allocator);
+}
+
+}  // namespace COLLIDRA_ISA
 }  // namespace detail
 
 inline namespace COLLIDRA_ISA {
@@ -99,6 +159,22 @@ result<loaded_collider<Vec, Alloc>> load_collider(file_path path,
   auto mesh = decode_collider<Vec>(bytes->data(), bytes->size(), allocator);
   if (!mesh) return mesh.error();
   return loaded_collider<Vec, Alloc>{std::move(*mesh), sha256(bytes->data(), bytes->size())};
+}
+
+/// `read_model` on a file. Unless `options.buffers` is set, a glTF's buffers come from its folder.
+template <class Vec = vec3<float>, class Alloc = default_allocator<>>
+result<model<Vec, Alloc>> load_model(file_path path, const read_options& options = {},
+                                     const Alloc& allocator = Alloc()) {
+  return detail::load_with<model<Vec, Alloc>, Alloc>(read_model<Vec, Alloc>, path, options,
+                                                     allocator);
+}
+
+/// `read_instanced_model` on a file, likewise.
+template <class Vec = vec3<float>, class Alloc = default_allocator<>>
+result<instanced_model<Vec, Alloc>> load_instanced_model(file_path path,
+                                                         const read_options& options = {},
+                                                         const Alloc& allocator = Alloc()) {
+  return detail::load_with(read_instanced_model<Vec, Alloc>, path, options, allocator);
 }
 
 /// Validates a `mesh_view`, or a bank as a `collider_view`, and creates a .b3collider file as

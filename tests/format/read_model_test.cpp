@@ -48,8 +48,6 @@ TEST_CASE("read_model takes a collider as one part") {
 
 TEST_CASE("read_model names the formats that it does not read") {
   const std::string files[][2] = {
-      {"glTF\x02", "GLB"},
-      {"\xEF\xBB\xBF {\"scene\": 0, \"asset\": {}}", "glTF"},
       {"Kaydara FBX Binary  ", "FBX"},
       {"; FBX 7.4.0 project file", "FBX"},
       {"ASEF", "Adobe swatch"},

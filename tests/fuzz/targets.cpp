@@ -1,6 +1,8 @@
 // The libFuzzer targets, one for each reader. They share a program, so that it is compiled once:
 //   targets --reader=NAME [libFuzzer's options]   fuzzes a reader
 //   targets --seed=FILE                           saves FILE here in every format that we write
+#include <collidra/format/glb_writer.hpp>
+#include <collidra/format/instanced_model.hpp>
 #include <collidra/format/nnl.hpp>
 #include <collidra/format/obj_writer.hpp>
 #include <collidra/format/ply_writer.hpp>
@@ -54,6 +56,8 @@ constexpr writer writers[] = {
      }},
     {model_format::ply, "written.ply",
      [](const model& source) { return collidra::encode_ply(source); }},
+    {model_format::glb, "written.glb",
+     [](const model& source) { return collidra::encode_glb(source); }},
     {model_format::dat, "written.dat",
      [](const model& source) { return collidra::encode_text_model(source); }},
     {model_format::nnl, "written.nnl", encode_as_nnl},
@@ -86,6 +90,19 @@ void require_level_round_trip(const std::uint8_t* data, std::size_t size) {
   const encoding twice = rewritten_level(once->data(), once->size());
   require(std::equal(once->begin(), once->end(), twice->begin(), twice->end()),
           "a level reads back the same");
+}
+
+void require_same_parts(const model& flat,
+                        const collidra::result<collidra::instanced_model<point>>& shared) {
+  // A mesh or a transform alone may be beyond `float`, though their product is not.
+  if (!shared)
+    return require(shared.error().code == collidra::errc::non_finite, shared.error().message());
+  require(shared->placements().size() == flat.parts().size(), "each part has a placement");
+  for (std::size_t i = 0; i < flat.parts().size(); ++i) {
+    const auto mesh = shared->mesh(shared->placements()[i].mesh);
+    require(mesh.triangle_count() == flat.parts()[i].triangle_count, "a placed mesh is its part");
+    require(collidra::validate_mesh(mesh).has_value(), "a placed mesh is valid");
+  }
 }
 
 void write_seeds(const char* path) {
@@ -124,13 +141,25 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     open_and_query_tree(data, size);
     return 0;
   }
-  const auto read = collidra::read_model(data, size);
+  // The input stands in for each of its external buffers.
+  const auto itself = [&](std::string_view path) -> collidra::buffer_source::answer {
+    const std::string enclosed = "/" + std::string(path) + "/";
+    require(enclosed.find("/../") == enclosed.npos && enclosed.find("//") == enclosed.npos,
+            "a buffer's path stays in its folder");
+    return collidra::span<const std::uint8_t>(data, size);
+  };
+  collidra::read_options options{2000, 2000, 200};
+  options.buffers = itself;
+  const auto read = collidra::read_model(data, size, options);
   if (!read) {
     require_clear(read.error(), size);
   } else if (collidra::format_name(read->format()) == chosen_reader) {
     require_valid(*read);
     for (const writer& out : writers) require_round_trip(*read, out);
     if (read->format() == model_format::nnl) require_level_round_trip(data, size);
+    if (read->format() == model_format::gltf || read->format() == model_format::glb) {
+      require_same_parts(*read, collidra::read_instanced_model(data, size, options));
+    }
   }
   return 0;
 }

@@ -10,6 +10,7 @@
 #include "../core/buffer.hpp"
 #include "../core/owned_mesh.hpp"
 #include "../core/span.hpp"
+#include "../geometry/transform.hpp"
 
 namespace collidra {
 
@@ -44,6 +45,14 @@ struct texture_point {
   T u, v;
 };
 
+/// Where one mesh of an `instanced_model` stands.
+template <class Vec>
+struct mesh_placement {
+  std::string_view name;  ///< That of the part which it would be in a `model`.
+  std::uint32_t mesh;
+  affine<Vec> transform;  ///< To the world. It may mirror, shear or be singular.
+};
+
 namespace detail {
 
 inline constexpr triangle_indices untextured = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
@@ -59,6 +68,10 @@ struct model_data {
   buffer<std::uint32_t, Alloc> triangle_materials;
   buffer<triangle_indices, Alloc> texture_triangles;
   buffer<buffer<char, Alloc>, Alloc> name_blocks;
+  // If this is set, a reader may fill in `placements`. Each part is then a distinct mesh, whose
+  // triangles number its points from 0.
+  bool keeps_placements = false;
+  buffer<mesh_placement<vector_t<Vec>>, Alloc> placements;
 
   COLLIDRA_INLINE explicit model_data(const Alloc& allocator)
       : mesh(allocator),
@@ -67,7 +80,8 @@ struct model_data {
         texture_points(allocator),
         triangle_materials(allocator),
         texture_triangles(allocator),
-        name_blocks(allocator) {}
+        name_blocks(allocator),
+        placements(allocator) {}
   COLLIDRA_DEFAULT_MOVES(model_data);
 };
 

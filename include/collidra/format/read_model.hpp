@@ -13,6 +13,7 @@
 #include "detail/ase/reader.hpp"
 #include "detail/dat/reader.hpp"
 #include "detail/foreign_formats.hpp"
+#include "detail/gltf/reader.hpp"
 #include "detail/nnl/model.hpp"
 #include "detail/obj/reader.hpp"
 #include "detail/ply/reader.hpp"
@@ -38,7 +39,7 @@ result<void> read_collider_model(std::string_view bytes, model_data<Vec, Alloc>&
 /// The error for a file that no reader recognises. `text` is what `bytes` decode to, if anything.
 inline error unreadable(std::string_view bytes, const result<std::string_view>& text) {
   constexpr const char* readable =
-      "; the readable formats are ASE, OBJ, STL, PLY, DAT, NNL and b3collider";
+      "; the readable formats are glTF, GLB, ASE, OBJ, STL, PLY, DAT, NNL and b3collider";
   const char* name = foreign_format_of(bytes);
   if (name == nullptr && text) name = foreign_format_of(*text);
   if (name != nullptr) return fail(errc::unsupported_format, nowhere, "this is ", name, readable);
@@ -81,10 +82,14 @@ result<model_format> read_any_format(std::string_view bytes, const read_options&
   }
   if (is_nnl(bytes)) return as(model_format::nnl, read_nnl_model(bytes, out));
   if (is_whole_binary_stl(bytes)) return as(model_format::stl, read_binary_stl(bytes, out));
+  if (is_glb(bytes)) return as(model_format::glb, read_gltf(split_glb(bytes), options, out));
   if (is_ply(bytes)) return as(model_format::ply, read_ply(bytes, out));
 
   buffer<char, Alloc> storage(out.parts.get_allocator());
   const auto text = decode_text(bytes, storage);
+  if (text && is_text_gltf(*text)) {
+    return as(model_format::gltf, read_gltf(text_gltf_file(bytes, *text), options, out));
+  }
   if (const auto format = text ? text_format_of(*text) : std::nullopt) {
     return as(*format, read_text_as(*format, *text, options, out));
   }
@@ -100,7 +105,8 @@ inline namespace COLLIDRA_ISA {
 
 /// Reads a file of any `model_format`, told apart by content. A damaged file is an error with its
 /// line or byte, never a smaller mesh; a file known to be whole but without triangles is an empty
-/// model. Text may be up to 2 GiB long, and its blocks 256 deep.
+/// model. Text may be up to 2 GiB long, and its blocks 256 deep. A glTF's default scene is
+/// flattened, with a part for each placed mesh.
 template <class Vec = vec3<float>, class Alloc = default_allocator<>>
 result<model<Vec, Alloc>> read_model(const void* data, std::size_t size,
                                      const read_options& options,

@@ -15,7 +15,6 @@ struct foreign_signature {
 };
 
 inline constexpr foreign_signature foreign_signatures[] = {
-    {0, "glTF", "a binary glTF (GLB) model"},
     {0, "Kaydara FBX Binary", "an FBX model"},
     {0, "; FBX", "an FBX model"},
     {0, "BLENDER", "a Blender project"},
@@ -35,10 +34,7 @@ inline const char* foreign_format_of(std::string_view bytes) {
   for (const auto& [offset, signature, name] : foreign_signatures) {
     if (offset < bytes.size() && starts_with(bytes.substr(offset), signature)) return name;
   }
-  // Every glTF is a JSON object with this member.
-  const std::size_t first = bytes.find_first_not_of(" \t\r\n");
-  const bool is_json = first < bytes.size() && bytes[first] == '{';
-  return is_json && bytes.find("\"asset\"") < bytes.size() ? "a glTF model" : nullptr;
+  return nullptr;
 }
 
 }  // namespace COLLIDRA_ISA
