@@ -96,7 +96,7 @@ endif()
 
 find_package(TinyGLTF QUIET CONFIG)
 if(TinyGLTF_FOUND)
-  add_peer(tinygltf tinygltf::tinygltf)
+  add_peer(tinygltf TinyGLTF::TinyGLTF)
   target_compile_definitions(bench_tinygltf PRIVATE COLLIDRA_TINYGLTF_VERSION="${TinyGLTF_VERSION}")
 endif()
 
