@@ -81,15 +81,15 @@ vec3<float> first_point_of(const std::string& bytes) {
 
 TEST_CASE("PLY coordinates are found by name, and may be of any type") {
   for (const char* encoding : encodings) {
-    ply_file small(encoding,
-                   "element vertex 1\nproperty char z\nproperty uint8 x\nproperty short y\n");
-    small.add<std::int8_t>({-3}).add<std::uint8_t>({200}).add<std::int16_t>({-300});
-    CHECK(first_point_of(small.bytes) == vec3<float>{200, -300, -3});
+    ply_file narrow(encoding,
+                    "element vertex 1\nproperty char z\nproperty uint8 x\nproperty short y\n");
+    narrow.add<std::int8_t>({-3}).add<std::uint8_t>({200}).add<std::int16_t>({-300});
+    CHECK(first_point_of(narrow.bytes) == vec3<float>{200, -300, -3});
 
-    ply_file large(encoding,
+    ply_file broad(encoding,
                    "element vertex 1\nproperty ushort y\nproperty\tint32  z\nproperty uint x\n");
-    large.add<std::uint16_t>({60000}).add<std::int32_t>({-70000}).add<std::uint32_t>({4000000000});
-    CHECK(first_point_of(large.bytes) == vec3<float>{4e9F, 60000, -70000});
+    broad.add<std::uint16_t>({60000}).add<std::int32_t>({-70000}).add<std::uint32_t>({4000000000});
+    CHECK(first_point_of(broad.bytes) == vec3<float>{4e9F, 60000, -70000});
 
     ply_file survey(encoding, replaced(points(1), "float", "float64"));
     survey.add<double>({5000000.125, -0.5, 1});
