@@ -28,6 +28,7 @@ TEST_CASE("every output is saved with the guard, under any name") {
                                                          {"b.stl --text", "stl"},
                                                          {"a.dat", "dat"},
                                                          {"a.ply", "ply"},
+                                                         {"a.glb", "glb"},
                                                          {"b.glb --format obj", "obj"},
                                                          {"a.nnl", "nnl"},
                                                          {"a.ase --format nnl", "nnl"},
@@ -71,7 +72,7 @@ TEST_CASE("bake writes GLB by extension or by flag, with the objects' names") {
   here.done("bake in a.GLB");
   here.done("bake in b --format glb");
   CHECK(here.read("b").substr(0, 4) == "glTF");
-  CHECK(contains(here.read("b"), "\"UCX_t\xC3\xBCr\""));
+  CHECK(here.inspect("b").at("/objects/1/name").text == "UCX_t\xC3\xBCr");
   CHECK(here.read("a.GLB") == here.read("b"));
   here.fails(2, "bake in c.gltf", "glb or ply");
 }
