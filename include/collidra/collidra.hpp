@@ -50,6 +50,7 @@
 #include "solid/inertia_check.hpp"
 #include "solid/mass_algebra.hpp"
 #include "solid/mass_of.hpp"
+#include "solid/mass_of_shell.hpp"
 #include "solid/mass_of_solid.hpp"
 #include "spatial/bvh.hpp"
 #include "spatial/bvh_file.hpp"

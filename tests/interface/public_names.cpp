@@ -39,6 +39,7 @@
 #include <collidra/solid/inertia_check.hpp>
 #include <collidra/solid/mass_algebra.hpp>
 #include <collidra/solid/mass_of.hpp>
+#include <collidra/solid/mass_of_shell.hpp>
 #include <collidra/solid/mass_of_solid.hpp>
 
 static_assert(COLLIDRA_VERSION_MAJOR + COLLIDRA_VERSION_MINOR + COLLIDRA_VERSION_PATCH > 0);

@@ -58,6 +58,7 @@ inline void masses(const view& mesh, const hull_type& hull, const a_mass_propert
                                  mass_of(posed_hull{hull, pose<vec>{}}, 1), mass_of_solid(mesh, 1),
                                  mass_of_solid(mesh, 1, heap()), transform_mass(body, {vec{}}),
                                  combine_mass(std::array{body, body}), scale_to_mass(body, 1));
+  are<result<a_mass_properties>>(mass_of_shell(mesh, 0.1, 1));
   const float matrix[3][3] = {};
   are<result<void>>(validate_inertia(body.inertia));
   are<result<an_inertia_tensor>>(validate_inertia(matrix), inverse_inertia(body.inertia),
