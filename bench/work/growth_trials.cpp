@@ -4,6 +4,8 @@
 #include <collidra/format/obj_writer.hpp>
 #include <collidra/format/read_model.hpp>
 #include <collidra/format/stl_writer.hpp>
+#include <collidra/geometry/clean.hpp>
+#include <collidra/solid/mass_of_solid.hpp>
 #include <collidra/spatial/bvh.hpp>
 
 #include "../ours/jobs.hpp"
@@ -50,6 +52,22 @@ std::string file_of(const shared_scene& mesh, const std::string& format) {
   return {bytes.begin(), bytes.end()};
 }
 
+/// The work of closing `open`, which answers `count` if the result is closed.
+auto closing_of(const shared_scene& open, std::size_t count) {
+  const auto close = [open] {
+    collidra::clean_options options;
+    options.close_holes = true;
+    return value_of(collidra::clean_mesh(view_of(open), options));
+  };
+  const auto closed = close();
+  const auto solid = collidra::mass_of_solid(closed.mesh(), 0);
+  const bool is_open = !solid && (solid.error().code == collidra::errc::open_mesh ||
+                                  solid.error().code == collidra::errc::inconsistent_winding);
+  return [close, size = closed.triangles.size(), right = is_open ? 0 : count] {
+    return close().triangles.size() == size ? right : 0;
+  };
+}
+
 }  // namespace
 
 trial growth_of_build(sampling draw) {
@@ -64,6 +82,31 @@ trial growth_of_import(sampling draw, const std::string& format) {
       const auto model = value_of(collidra::read_model<point>(file.data(), file.size()));
       return model.mesh().triangle_count();
     };
+  });
+}
+
+/// A strip whose rim has 100,000 edges, with a hole in every seventh cell.
+trial growth_of_closing(sampling draw) {
+  return growth(draw, 4, 5000, [](const shared_scene& mesh) {
+    auto open = std::make_shared<scene>(*mesh);
+    open->triangles.clear();
+    for (std::size_t id = 0; id < mesh->triangles.size(); ++id) {
+      if (id % 14 != 0) open->triangles.push_back(mesh->triangles[id]);
+    }
+    return closing_of(open, mesh->triangles.size());
+  });
+}
+
+/// The same strip without holes, and its back a hairline below it.
+trial growth_of_stitching(sampling draw) {
+  return growth(draw, 4, 5000, [](const shared_scene& mesh) {
+    auto open = std::make_shared<scene>(*mesh);
+    const auto first = static_cast<std::uint32_t>(mesh->points.size());
+    for (const point& p : mesh->points) open->points.push_back({p.x, p.y, p.z - 0.001F});
+    for (const auto& [a, b, c] : mesh->triangles) {
+      open->triangles.push_back({first + a, first + c, first + b});
+    }
+    return closing_of(open, mesh->triangles.size());
   });
 }
 

@@ -221,6 +221,8 @@ const std::vector<row>& all_rows() {
         {"ase", [](sampling draw) { return growth_of_import(draw, "ase"); }},
         {"obj", [](sampling draw) { return growth_of_import(draw, "obj"); }},
         {"stl", [](sampling draw) { return growth_of_import(draw, "stl"); }},
+        {"holes", growth_of_closing},
+        {"crack", growth_of_stitching},
         {"nnl", growth_of_nnl}}},
   };
   return rows;

@@ -46,6 +46,8 @@ trial memory(indexed_scene& on, sampling draw);
 
 trial growth_of_build(sampling draw);
 trial growth_of_import(sampling draw, const std::string& format);
+trial growth_of_closing(sampling draw);
+trial growth_of_stitching(sampling draw);
 trial growth_of_nnl(sampling draw);
 
 trial hull_of_ball(sampling draw);

@@ -44,10 +44,12 @@ inline void models(const void* data, const model_type& scene) {
                           transform_model(scene, moved), transform_model(scene, moved, heap()));
 }
 
-static_assert(has_members<std::optional<double>, bool, bool, bool, bool, bool>(
-    &clean_options::weld_distance, &clean_options::drop_collapsed, &clean_options::drop_zero_area,
-    &clean_options::drop_repeated, &clean_options::drop_unused_points,
-    &clean_options::fix_winding));
+static_assert(
+    has_members<std::optional<double>, bool, bool, bool, bool, bool, bool, std::optional<double>>(
+        &clean_options::weld_distance, &clean_options::drop_collapsed,
+        &clean_options::drop_zero_area, &clean_options::drop_repeated,
+        &clean_options::drop_unused_points, &clean_options::fix_winding,
+        &clean_options::close_holes, &clean_options::max_hole_area));
 constexpr clean_options no_steps{};
 static_assert(!no_steps.weld_distance && !no_steps.drop_collapsed && !no_steps.drop_zero_area &&
               !no_steps.drop_repeated && !no_steps.drop_unused_points && !no_steps.fix_winding);
@@ -56,6 +58,11 @@ static_assert(has_members(&clean_report::welded_points, &clean_report::unused_po
                           &clean_report::repeated_triangles, &clean_report::flipped_triangles,
                           &clean_report::closed_shells, &clean_report::cavities,
                           &clean_report::open_shells, &clean_report::non_orientable_shells));
+static_assert(!no_steps.close_holes && !no_steps.max_hole_area);
+static_assert(has_members(&closing_report::open_edges, &closing_report::open_length,
+                          &closing_report::cracks, &closing_report::holes,
+                          &closing_report::holes_left, &closing_report::added_triangles,
+                          &closing_report::added_area));
 
 inline void cleaning(const view& mesh, const model_type& scene) {
   const result<cleaned_mesh<vec, heap>> one = clean_mesh(mesh, no_steps, heap());
@@ -65,6 +72,11 @@ inline void cleaning(const view& mesh, const model_type& scene) {
   are<model_type>(all->model, clean_model(scene, no_steps)->model);
   are<buffer<uint32_t>>(one->source_triangles, all->source_triangles);
   are<clean_report>(one->report, all->report);
+  closing_report closing;
+  are<result<cleaned_mesh<vec>>>(clean_mesh(mesh, no_steps, closing),
+                                 clean_mesh(mesh, no_steps, closing, heap()));
+  are<result<cleaned_model<vec>>>(clean_model(scene, no_steps, closing),
+                                  clean_model(scene, no_steps, closing, heap()));
 }
 
 static_assert(count_from(0, {stl_encoding::binary, stl_encoding::text}));

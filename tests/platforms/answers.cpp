@@ -346,6 +346,26 @@ transcript solids() {
   return out;
 }
 
+/// A rock with holes, and with cracks round every third triangle.
+transcript open_meshes() {
+  const auto rock = support::rough_ball<double>(3, 0.3, 6);
+  support::test_mesh<> broken;
+  for (std::size_t id = 0; id < rock.triangles.size(); ++id) {
+    if (id % 11 == 0 || id < 40) continue;
+    const support::dvec3 shift{id % 3 == 0 ? 0x1p-14 : 0, 0, 0};
+    broken.add(rock.corner(id, 0) + shift, rock.corner(id, 1), rock.corner(id, 2) - shift);
+  }
+  clean_options options{};
+  options.close_holes = true;
+  closing_report closing{};
+  const auto closed = take(clean_mesh(broken.view(), options, closing));
+  transcript out;
+  for (const auto& corners : closed.triangles) out.add(corners[0], corners[1], corners[2]);
+  out.add(closing.cracks, closing.holes, closing.open_length, closing.added_area);
+  out.add(take(mass_of_solid(closed.mesh(), 2.7)), take(mass_of_shell(broken.view(), 0.01, 2.7)));
+  return out;
+}
+
 transcript files() {
   const auto rock = support::moved<float>(support::rough_ball(2, 0.3, 4), 37.3);
   const auto text = take(encode_obj(rock.view()));
@@ -388,6 +408,7 @@ int main() {
   answers.print("scenes", scenes());
   answers.print("winding-numbers", winding_numbers());
   answers.print("solids", solids());
+  answers.print("open-meshes", open_meshes());
   answers.print("files", files());
   answers.finish();
 }

@@ -17,7 +17,8 @@ namespace collidra {
 template <class Vec, class Alloc = default_allocator<>>
 struct cleaned_model {
   collidra::model<Vec, Alloc> model;
-  buffer<std::uint32_t, Alloc> source_triangles;  ///< For each triangle, the id that it had.
+  /// For each triangle, the id that it had. An added one has that of a triangle at its hole's rim.
+  buffer<std::uint32_t, Alloc> source_triangles;
   clean_report report;
 
   COLLIDRA_AGGREGATE_MOVES(cleaned_model);
@@ -38,12 +39,15 @@ template <class Vec, class From, class Alloc>
       return false;
     }
   }
+  std::uint32_t end_id = 0;
   for (std::size_t id = 0; id < source_ids.size(); ++id) {
     const std::uint32_t old_id = source_ids[id];
     if (const std::uint32_t material = source.triangle_material(old_id); material != no_material) {
       if (!data.triangle_materials.resize(id + 1, no_material)) return false;
       data.triangle_materials[id] = material;
     }
+    if (old_id < end_id) continue;  // An added triangle, which has no texture corners.
+    end_id = old_id + 1;
     if (const auto texture = source.texture_triangle(old_id)) {
       if (!data.texture_triangles.resize(id + 1, untextured)) return false;
       data.texture_triangles[id] = with_action(*texture, actions[old_id]);
@@ -68,8 +72,10 @@ result<cleaned_model<Vec, Alloc>> copy_model(const model<Vec, From>& source,
     model_part part = old;
     part.first_point = static_cast<std::uint32_t>(copy.points.size());
     part.first_triangle = static_cast<std::uint32_t>(copy.triangles.size());
-    copier.add_piece({old.first_point, old.first_point + old.point_count},
-                     {old.first_triangle, old.first_triangle + old.triangle_count});
+    if (!copier.add_piece({old.first_point, old.first_point + old.point_count},
+                     {old.first_triangle, old.first_triangle + old.triangle_count})) {
+ return out_of_memory();
+}
     part.point_count = static_cast<std::uint32_t>(copy.points.size() - part.first_point);
     part.triangle_count = static_cast<std::uint32_t>(copy.triangles.size() - part.first_triangle);
     if (!keep_name(data, old.name, part.name) || !data.parts.push_back(part))
@@ -145,13 +151,25 @@ result<model<Vec, Alloc>> transform_model(const model<Vec, From>& source,
 
 /// `clean_mesh` on all parts together. Points welded across parts get one position, but each part
 /// keeps a point of its own there, which is not counted as welded. A part left empty stays.
+/// An added triangle goes last in the part of its source triangle, whose material it takes. On
+/// success `closing` says what `close_holes` did.
 template <class Vec, class From, class Alloc = default_allocator<>>
 result<cleaned_model<Vec, Alloc>> clean_model(const model<Vec, From>& source,
-                                              const clean_options& options,
+                                              const clean_options& options, closing_report& closing,
                                               const Alloc& allocator = Alloc()) {
   using namespace detail;
   const auto plan = plan_cleaning(source.mesh(), options, allocator);
-  return copy_model(source, source.mesh(), plan, every_part, allocator);
+  auto copy = copy_model(source, source.mesh(), plan, every_part, allocator);
+  if (copy) closing = plan->closing;
+  return copy;
+}
+
+/// The same, without the report on closing.
+template <class Vec, class From, class Alloc = default_allocator<>>
+result<cleaned_model<Vec, Alloc>> clean_model(const model<Vec, From>& source, const clean_options& options,
+                                              const Alloc& allocator = Alloc()) {
+  closing_report closing{};
+  return clean_model(source, options, closing, allocator);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -23,6 +23,11 @@ struct clean_options {
   bool drop_unused_points = false;
   /// Makes each shell's winding consistent. Closed shells face out of the solid, so into a cavity.
   bool fix_winding = false;
+  /// Adds triangles that stitch cracks and T-junctions and fill holes, and moves no point. It first
+  /// flips triangles that face against their neighbours. With no limit, the result is closed.
+  bool close_holes = false;
+  /// `close_holes` leaves open each hole that takes more area than this to fill, but no crack.
+  std::optional<double> max_hole_area = std::nullopt;
 };
 
 /// What each step did. Whatever is removed is counted once, under the first heading that applies.
@@ -39,6 +44,17 @@ struct clean_report {
   std::uint32_t cavities = 0;               ///< The closed shells that now face inward.
   std::uint32_t open_shells = 0;            ///< Or flat. Each faces as most of its area did.
   std::uint32_t non_orientable_shells = 0;  ///< Such as a Moebius strip. Left as they were.
+};
+
+/// What `close_holes` found and did, after the other steps and its own flips.
+struct closing_report {
+  std::uint32_t open_edges = 0;  ///< Before closing. An edge counts once for each partner it lacks.
+  double open_length = 0;        ///< Of those edges.
+  std::uint32_t cracks = 0;      ///< Stitched, T-junctions included. Cracks that meet count as one.
+  std::uint32_t holes = 0;       ///< Filled.
+  std::uint32_t holes_left = 0;  ///< Over `max_hole_area`.
+  std::uint32_t added_triangles = 0;
+  double added_area = 0;
 };
 
 }  // namespace collidra

@@ -8,6 +8,7 @@
 #include "../../../core/validate_mesh.hpp"
 #include "../../clean_options.hpp"
 #include "drops.hpp"
+#include "holes/rims.hpp"
 #include "weld.hpp"
 #include "winding.hpp"
 
@@ -19,8 +20,12 @@ template <class Alloc>
 struct clean_plan {
   buffer<std::uint32_t, Alloc> targets;  ///< The point that each is welded into, or itself.
   buffer<triangle_action, Alloc> actions;
+  buffer<added_triangle, Alloc> added;
+  /// For `added`: one number for all the points that end at one position.
+  buffer<std::uint32_t, Alloc> positions;
   bool drops_unused_points = false;
   clean_report report = {};  ///< Points are counted later, as they are copied.
+  closing_report closing = {};
 
   triangle_indices welded(const triangle_indices& triangle) const {
     return {targets[triangle[0]], targets[triangle[1]], targets[triangle[2]]};
@@ -32,7 +37,7 @@ template <class Vec, class Alloc>
 result<clean_plan<Alloc>> uniform_plan(const mesh_view<Vec>& mesh, triangle_action action,
                                        const Alloc& allocator) {
   clean_plan<Alloc> plan{buffer<std::uint32_t, Alloc>(allocator),
-                         buffer<triangle_action, Alloc>(allocator)};
+                         buffer<triangle_action, Alloc>(allocator), buffer<added_triangle, Alloc>(allocator), buffer<std::uint32_t, Alloc>(allocator)};
   if (!plan.targets.reserve(mesh.point_count()) ||
       !plan.actions.resize(mesh.triangle_count(), action)) {
     return out_of_memory();
@@ -168,7 +173,7 @@ result<void> plan_by_shape(const mesh_view<Vec>& mesh, owned_mesh<dvec3, Alloc>&
     for (std::size_t id = 0; id < mesh.triangle_count(); ++id) {
       given.push_reserved(mesh.triangle(id));
     }
-    auto done = choose_winding(shape.points, shape.triangles, given, plan.actions, plan.report,
+    auto done = choose_winding(shape.points, shape.triangles, given, winding_goal::outward, plan.actions, plan.report,
                                given.get_allocator());
     if (!done) return done;
   }
@@ -176,8 +181,9 @@ result<void> plan_by_shape(const mesh_view<Vec>& mesh, owned_mesh<dvec3, Alloc>&
   return {};
 }
 
+/// The steps that add no triangle.
 template <class Vec, class Alloc>
-result<clean_plan<Alloc>> plan_cleaning(const mesh_view<Vec>& mesh, const clean_options& options,
+result<clean_plan<Alloc>> plan_given_triangles(const mesh_view<Vec>& mesh, const clean_options& options,
                                         const Alloc& allocator) {
   const double distance = options.weld_distance ? *options.weld_distance : 0;
   if (!is_finite(distance) || distance < 0) {

@@ -24,10 +24,10 @@ public:
   explicit outline_sweep(const Alloc& allocator)
       : events_(allocator), arrivals_(allocator), intervals_(allocator), order_(allocator) {}
 
-  /// Sweeps the ring that holds `first` and has no spikes; false if memory runs out. An outline
+  /// Sweeps the rings, which have no spikes; false if memory runs out. An outline
   /// that crosses itself may get flipped triangles, or the wrong number of them.
-  [[nodiscard]] bool run(outline<Alloc>& shape, std::uint32_t first) {
-    if (!prepare(shape, first)) return false;
+  [[nodiscard]] bool run(outline<Alloc>& shape) {
+    if (!prepare(shape)) return false;
     for (const event& next : events_) {
       if (next.kind < sweep_event::split) {
         arrive(shape, next.node);
@@ -65,14 +65,15 @@ private:
     return from_below ? sweep_event::merge : sweep_event::split;
   }
 
-  [[nodiscard]] bool prepare(outline<Alloc>& shape, std::uint32_t id) {
+  [[nodiscard]] bool prepare(outline<Alloc>& shape) {
     const std::size_t count = shape.nodes.size();
     events_.clear();
     arrivals_.clear();
     intervals_.clear();
     if (!events_.reserve(count) || !arrivals_.resize(count)) return false;
     std::size_t openings = 0;
-    for (std::size_t left = count - shape.triangles.size(); left > 0; --left, id = shape.next(id)) {
+    for (std::uint32_t id = 0; id < count; ++id) {
+      if (shape.next(shape.previous(id)) != id) continue;  // Clipped.
       events_.push_reserved({shape.nodes[id].x, shape.nodes[id].y, id, kind_of(shape, id)});
       if (events_.back().kind >= sweep_event::split) ++openings;
     }

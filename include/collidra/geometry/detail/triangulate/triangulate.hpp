@@ -32,7 +32,7 @@ public:
       return true;
     }
     const std::uint32_t first = shape_.clip_spikes();
-    if (!shape_.is_fully_clipped(first) && !sweep_.run(shape_, first)) return false;
+    if (!shape_.is_fully_clipped(first) && !sweep_.run(shape_)) return false;
     // With no triangle flipped, they cover just what the outline winds round. In a large outline,
     // the sweep's few flipped ones are better than ears clipped without a containment test.
     const bool is_usable = !shape_.has_flipped_triangle || count > most_searched_corners;

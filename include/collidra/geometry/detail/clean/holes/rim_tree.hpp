@@ -1,0 +1,153 @@
+// Searches among the open edges of a mesh.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "../../../../core/detail/insertion_sort.hpp"
+#include "../../tree/box_array.hpp"
+#include "rims.hpp"
+
+namespace collidra::detail {
+
+/// The point `fraction` of the way along an edge.
+struct edge_point {
+  std::uint32_t edge = no_id;
+  double fraction = 0, distance = 0;
+};
+
+inline namespace COLLIDRA_ISA {
+
+template <class Alloc>
+class rim_tree {
+public:
+  explicit rim_tree(const rim_set<Alloc>& set)
+      : set_(set),
+        boxes_(set.edges.get_allocator()),
+        blocks_(set.edges.get_allocator()),
+        summaries_(set.edges.get_allocator()) {}
+
+  /// Call it once, with at least one rim. Returns `false` when memory runs out.
+  [[nodiscard]] bool build() {
+    if (!boxes_.reserve(set_.edges.size())) return false;
+    for (const rim_edge& edge : set_.edges) {
+      const dvec3 &a = set_.points[edge.from], &b = set_.points[edge.to];
+      boxes_.push_reserved({min_each(a, b), max_each(a, b)});
+    }
+    auto tree = build_tree_over(box_array<double>{boxes_}, boxes_.get_allocator());
+    if (!tree) return false;
+    blocks_ = std::move(*tree);
+    if (!summaries_.resize(blocks_.size() * (sizeof(cache_line) / link_unit))) return false;
+    summarise(root_link);
+    return true;
+  }
+
+  template <class Visit>
+  void for_each_edge_in(const bounds<double>& region, const Visit& visit) const {
+    for_each_overlap(blocks_.data(), root_link, box_array<double>{boxes_}, region, visit);
+  }
+
+  /// The nearest edge to the start of `edge` that does not end there and is no farther than the
+  /// widest crack. On its own rim it is also within `own_reach`, which may be negative.
+  edge_point nearest_to(std::uint32_t edge, double own_reach) const {
+    const std::uint32_t own_rim = set_.rim_of_edge[edge];
+    edge_point best{no_id, 0, summary_of(own_rim).reach};
+    search(root_link, {set_.edges[edge].from, own_rim, mul(own_reach, abs(own_reach))}, best);
+    best.distance = square_root(best.distance);
+    return best;
+  }
+
+private:
+  // Within a search, distances and reaches are squared.
+  struct query {
+    std::uint32_t point, own_rim;
+    double own_reach;
+  };
+  struct child {
+    tree_link link;
+    double distance;
+  };
+  /// Of the edges in a subtree, so that a search can skip its own rim and small ones.
+  struct summary {
+    std::uint32_t largest_rim = no_id;
+    double reach = -1, others_reach = -1;  // That of the largest rim, and of the next.
+
+    bool reaches(const query& from, double distance) const {
+      if (distance <= others_reach) return true;
+      return distance <= reach && (largest_rim != from.own_rim || distance <= from.own_reach);
+    }
+
+    void add(const summary& part) {
+      others_reach = maximum(others_reach, part.others_reach);
+      if (part.largest_rim == largest_rim) return;
+      others_reach = maximum(others_reach, minimum(reach, part.reach));
+      if (part.reach > reach) largest_rim = part.largest_rim;
+      reach = maximum(reach, part.reach);
+    }
+  };
+
+  summary summary_of(std::uint32_t rim_id) const {
+    const double reach = mul(set_.rims[rim_id].size, widest_crack);
+    return {rim_id, mul(reach, reach)};
+  }
+
+  summary summarise(tree_link link) {
+    summary all;
+    if (is_leaf(link)) {
+      for (const std::uint32_t id : ids_in_leaf(blocks_.data(), link)) {
+        all.add(summary_of(set_.rim_of_edge[id]));
+      }
+    } else {
+      for (const tree_link below : block_at<node<double>>(blocks_.data(), link).links) {
+        if (below != no_link) all.add(summarise(below));
+      }
+    }
+    return summaries_[offset_of(link) / link_unit] = all;
+  }
+
+  void try_edge(std::uint32_t id, const query& from, edge_point& best) const {
+    const rim_edge& edge = set_.edges[id];
+    if (edge.from == from.point || edge.to == from.point) return;
+    const dvec3 along = set_.along(edge), offset = set_.points[from.point] - set_.points[edge.from];
+    const double square = dot(along, along);
+    const double fraction = square > 0 ? clamped(dot(offset, along) / square, 0, 1) : 0;
+    const dvec3 gap = offset - along * fraction;
+    const double distance = dot(gap, gap);
+    if (distance < best.distance && summary_of(set_.rim_of_edge[id]).reaches(from, distance)) {
+      best = {id, fraction, distance};
+    }
+  }
+
+  void search(tree_link link, const query& from, edge_point& best) const {
+    if (is_leaf(link)) {
+      for (const std::uint32_t id : ids_in_leaf(blocks_.data(), link)) try_edge(id, from, best);
+      return;
+    }
+    const auto& parent = block_at<node<double>>(blocks_.data(), link);
+    const dvec3& point = set_.points[from.point];
+    child children[tree_width];
+    unsigned count = 0;
+    for (unsigned lane = 0; lane < tree_width && parent.links[lane] != no_link; ++lane) {
+      const bounds<double> box = lane_of(parent.boxes, lane);
+      const dvec3 gap = point - min_each(max_each(point, box.lo), box.hi);
+      const double distance = dot(gap, gap);
+      if (distance >= best.distance ||
+          !summaries_[offset_of(parent.links[lane]) / link_unit].reaches(from, distance)) {
+        continue;
+      }
+      insert_sorted(children, count++, child{parent.links[lane], distance},
+                    [](const child& a, const child& b) { return a.distance < b.distance; });
+    }
+    for (unsigned i = 0; i < count && children[i].distance < best.distance; ++i) {
+      search(children[i].link, from, best);
+    }
+  }
+
+  const rim_set<Alloc>& set_;
+  buffer<bounds<double>, Alloc> boxes_;
+  buffer<cache_line, Alloc> blocks_;
+  buffer<summary, Alloc> summaries_;  // By a block's offset, in link units.
+};
+
+}  // namespace COLLIDRA_ISA
+}  // namespace collidra::detail
