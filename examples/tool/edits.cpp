@@ -57,7 +57,13 @@ std::string take_cleaning(const arguments& given, edits& wanted) {
   steps.drop_repeated = asks("--drop-repeated");
   steps.drop_unused_points = asks("--drop-unused");
   steps.fix_winding = asks("--fix-winding");
-  if (is_asked) wanted.cleaning = steps;
+  steps.close_holes = given.has("--close-holes");
+  if (given.has("--max-hole-area")) {
+    if (!steps.close_holes) return "--max-hole-area needs --close-holes";
+    steps.max_hole_area = parse_number(given.value("--max-hole-area"));
+    if (steps.max_hole_area.value_or(-1) < 0) return "--max-hole-area needs an area, zero or more";
+  }
+  if (is_asked || steps.close_holes) wanted.cleaning = steps;
   return {};
 }
 
@@ -93,15 +99,29 @@ collidra::result<void> keep_objects(const std::vector<std::string>& globs, model
   return done;
 }
 
+void note_closing(const collidra::closing_report& closing, notes& report) {
+  if (closing.added_triangles != 0) {
+    report.push_back("closed " + counted(closing.cracks, "crack") + " and " +
+                     counted(closing.holes, "hole") + " with " +
+                     counted(closing.added_triangles, "triangle") + " of area " +
+                     rounded_text(closing.added_area));
+  }
+  if (closing.holes_left != 0) {
+    report.push_back("left " + counted(closing.holes_left, "hole") + " open, over --max-hole-area");
+  }
+}
+
 collidra::result<void> clean(const collidra::clean_options& steps, model& subject, notes& report) {
   show_progress("cleaning");
-  auto cleaned = collidra::clean_model(subject, steps);
+  collidra::closing_report closing;
+  auto cleaned = collidra::clean_model(subject, steps, closing);
   if (!cleaned) return cleaned.error();
   if (cleaned->model.mesh().triangle_count() == 0 && subject.mesh().triangle_count() != 0) {
     return collidra::error(collidra::errc::no_triangles, {}, "cleaning leaves none of its ",
                            counted(subject.mesh().triangle_count(), "triangle"));
   }
   note_cleaning(cleaned->report, report);
+  note_closing(closing, report);
   subject = std::move(cleaned->model);
   return {};
 }
@@ -144,6 +164,8 @@ std::vector<option> edit_options() {
           {"--drop-unused", "", "Drops points that no triangle uses."},
           {"--fix-winding", "", "Makes neighbours agree, and closed shells face outward."},
           {"--clean", "", "All four of the steps above."},
+          {"--close-holes", "", "Stitches cracks and fills holes. Not a part of --clean."},
+          {"--max-hole-area", "A", "Leaves larger holes open; 0 stitches only cracks."},
           {"--hull", "", "Saves the convex hull of the model's points."},
           {"--max-points", "N", "Gives the hull at most N points, and says what that cost."}};
 }

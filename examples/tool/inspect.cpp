@@ -24,16 +24,56 @@ wide_point moments_of(const collidra::principal_axes<double>& principal) {
   return {principal.moments[0], principal.moments[1], principal.moments[2]};
 }
 
-json objects_as_json(const model& source) {
+struct findings {
+  weighing how;
+  survey whole;
+  std::vector<survey> parts;  ///< Empty unless they were asked for.
+};
+
+void add_mending(const mending& way, json::members& report) {
+  report.insert(report.end(), {{"flipped_triangles", way.flipped_triangles},
+                               {"open_edges", std::size_t{way.closing.open_edges}},
+                               {"open_length", way.closing.open_length},
+                               {"cracks", std::size_t{way.closing.cracks}},
+                               {"holes", std::size_t{way.closing.holes}},
+                               {"missing_area", way.closing.added_area},
+                               {"mended_by", way.options != nullptr ? json(way.options) : json()}});
+}
+
+void add_weight(const survey& found, const weighing& how, json::members& report) {
+  report.emplace_back("closed", found.is_closed);
+  if (!found.solid) {
+    report.emplace_back("not_weighed", found.solid.error().message());
+    if (found.mending) add_mending(*found.mending, report);
+    return;
+  }
+  const auto rows = rows_of(found.solid->inertia);
+  const auto [x, y, z, w] = found.principal.rotation;
+  const char* const form = how.thickness ? "shell" : found.is_hull ? "hull" : "mesh";
+  report.insert(report.end(), {{"weighed_as", form},
+                               {"volume", found.solid->volume},
+                               {"mass", found.solid->mass},
+                               {"center", found.solid->center},
+                               {"inertia", json::array({rows[0], rows[1], rows[2]})},
+                               {"principal_moments", moments_of(found.principal)},
+                               {"principal_rotation", json::array({x, y, z, w})}});
+}
+
+json objects_as_json(const model& source, const findings& all) {
   std::vector<json> objects;
   for (const collidra::model_part& part : source.parts()) {
-    objects.push_back(
-        json::object({{"name", part.name}, {"triangles", std::size_t{part.triangle_count}}}));
+    json::members object = {{"name", part.name}, {"triangles", std::size_t{part.triangle_count}}};
+    if (!all.parts.empty()) {
+      object.emplace_back("area", all.parts[objects.size()].area);
+      add_weight(all.parts[objects.size()], all.how, object);
+    }
+    objects.push_back(json::object(object));
   }
   return json::array(objects);
 }
 
-void print_json(const input& file, const survey& found) {
+void print_json(const input& file, const findings& all) {
+  const survey& found = all.whole;
   json::members report = {{"format", collidra::format_name(file.model.format())},
                           {"sha256", collidra::to_hex(file.digest).c_str()},
                           {"points", file.model.mesh().point_count()},
@@ -41,21 +81,8 @@ void print_json(const input& file, const survey& found) {
                           {"min", found.bounds ? json(found.bounds->lo) : json()},
                           {"max", found.bounds ? json(found.bounds->hi) : json()},
                           {"area", found.area},
-                          {"objects", objects_as_json(file.model)},
-                          {"closed", found.is_closed}};
-  if (found.solid) {
-    const auto rows = rows_of(found.solid->inertia);
-    const auto [x, y, z, w] = found.principal.rotation;
-    report.insert(report.end(), {{"weighed_as", found.is_hull ? "hull" : "mesh"},
-                                 {"volume", found.solid->volume},
-                                 {"mass", found.solid->mass},
-                                 {"center", found.solid->center},
-                                 {"inertia", json::array({rows[0], rows[1], rows[2]})},
-                                 {"principal_moments", moments_of(found.principal)},
-                                 {"principal_rotation", json::array({x, y, z, w})}});
-  } else {
-    report.emplace_back("not_weighed", found.solid.error().message());
-  }
+                          {"objects", objects_as_json(file.model, all)}};
+  add_weight(found, all.how, report);
   std::puts(json::object(report).text().c_str());
 }
 
@@ -78,7 +105,47 @@ void print_solid(const collidra::mass_properties<wide_point>& solid, double dens
   print_row("", spaced(rows[2]));
 }
 
-void print_table(const input& file, const survey& found, double density) {
+void print_mending(const mending& way, double area) {
+  const collidra::closing_report& closing = way.closing;
+  if (way.flipped_triangles != 0) {
+    print_row("flipped", counted(way.flipped_triangles, "triangle"));
+  }
+  if (closing.open_edges != 0) {
+    print_row("open", counted(closing.open_edges, "edge") + " of length " +
+                          rounded_text(closing.open_length) + ", in " +
+                          counted(closing.cracks, "crack") + " and " +
+                          counted(closing.holes, "hole"));
+    print_row("missing", "an area of " + rounded_text(closing.added_area) + ", beside the " +
+                             rounded_text(area) + " that it has");
+  }
+  if (way.options != nullptr) {
+    print_row("to mend", std::string("bake with ") + way.options);
+  } else {
+    print_row("to mend", std::string("no option makes it a solid") +
+                             (area > 0 ? "; --thickness weighs it as a sheet" : ""));
+  }
+}
+
+void print_weight(const survey& found, const weighing& how) {
+  print_row("closed", found.is_closed ? "yes" : "no");
+  if (!found.solid) {
+    print_row("not weighed", found.solid.error().message());
+    if (found.mending) print_mending(*found.mending, found.area);
+    return;
+  }
+  if (found.is_hull) print_row("weighed as", "the convex hull of its points: it has no triangles");
+  if (how.thickness) print_row("weighed as", "a sheet " + rounded_text(*how.thickness) + " thick");
+  print_solid(*found.solid, how.density);
+  print_row("principal", spaced(moments_of(found.principal)));
+}
+
+void print_object(const collidra::model_part& part) {
+  const std::string name(part.name.empty() ? "(no name)" : part.name);
+  print_row("object", name + ", " + counted(part.triangle_count, "triangle"));
+}
+
+void print_table(const input& file, const findings& all) {
+  const survey& found = all.whole;
   print_row("format", collidra::format_name(file.model.format()));
   print_row("sha256", collidra::to_hex(file.digest).c_str());
   print_row("points", std::to_string(file.model.mesh().point_count()));
@@ -88,37 +155,45 @@ void print_table(const input& file, const survey& found, double density) {
     print_row("max", spaced(found.bounds->hi));
   }
   print_row("area", rounded_text(found.area));
-  for (const collidra::model_part& part : file.model.parts()) {
-    const std::string name(part.name.empty() ? "(no name)" : part.name);
-    print_row("object", name + ", " + counted(part.triangle_count, "triangle"));
-  }
-  print_row("closed", found.is_closed ? "yes" : "no");
-  if (found.solid) {
-    if (found.is_hull)
-      print_row("weighed as", "the convex hull of its points: it has no triangles");
-    print_solid(*found.solid, density);
-    print_row("principal", spaced(moments_of(found.principal)));
-  } else {
-    print_row("not weighed", found.solid.error().message());
+  for (const collidra::model_part& part : file.model.parts()) print_object(part);
+  print_weight(found, all.how);
+  for (std::size_t number = 0; number < all.parts.size(); ++number) {
+    std::puts("");
+    print_object(file.model.parts()[number]);
+    print_row("area", rounded_text(all.parts[number].area));
+    print_weight(all.parts[number], all.how);
   }
 }
 
 exit_status inspect(const arguments& given) {
   const std::optional<double> density = parse_number(given.value("--density", "1"));
   if (!density || *density < 0) return wrong_usage("--density needs a number, zero or more");
+  weighing how{*density, {}};
+  if (given.has("--thickness")) {
+    how.thickness = parse_number(given.value("--thickness"));
+    if (how.thickness.value_or(0) <= 0) return wrong_usage("--thickness needs a number above zero");
+  }
 
   const std::string& path = given.operands[0];
   const auto file = read_input(path);
   if (!file) return refuse(path, file.error());
   show_progress("measuring");
-  const auto found = survey_mesh(file->model.mesh(), *density);
+  const auto found = survey_mesh(file->model.mesh(), how);
   if (!found) return refuse(path, found.error());
+  findings all{how, *found, {}};
+  if (given.has("--parts")) {
+    for (const collidra::model_part& part : file->model.parts()) {
+      const auto alone = survey_part(file->model, part, how);
+      if (!alone) return refuse(path, alone.error());
+      all.parts.push_back(*alone);
+    }
+  }
 
   clear_progress();
   if (given.has("--json")) {
-    print_json(*file, *found);
+    print_json(*file, all);
   } else {
-    print_table(*file, *found, *density);
+    print_table(*file, all);
   }
   return exit_status::done;
 }
@@ -131,6 +206,8 @@ command inspect_command() {
       {"FILE"},
       "Prints a model's digest, counts, bounds and objects, and weighs a closed mesh or a hull.",
       {{"--density", "D", "Mass per unit of volume, in the file's units. The default is 1."},
+       {"--thickness", "T", "Weighs the triangles as a sheet this thick, open or closed."},
+       {"--parts", "", "Also weighs each object by itself."},
        {"--json", "", "Prints one JSON object."}},
       {"collidra inspect level.b3collider", "collidra inspect crate.ase --density 700 --json"},
       inspect};

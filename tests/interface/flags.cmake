@@ -35,6 +35,7 @@ accepts(bake --scale=2 -- ${MODEL} scaled.b3collider)
 accepts(bake ${MODEL} moved.b3collider --object * --object ?* --axes x,z,-y --scale 2 --weld 0.001)
 accepts(bake ${MODEL} steps.b3collider --drop-zero-area --drop-repeated --drop-unused --fix-winding)
 accepts(bake ${MODEL} clean.b3collider --clean)
+accepts(bake ${MODEL} closed.b3collider --close-holes --max-hole-area 2)
 accepts(bake ${MODEL} hull.b3collider --hull --max-points 8)
 accepts(bake ${MODEL} text.stl --text)
 accepts(bake ${MODEL} flags.nnl --shift 4 --no-auto-walls --flags-from-names
@@ -48,6 +49,7 @@ foreach(format b3collider nnl obj stl dat glb ply)
 endforeach()
 
 accepts(inspect ${MODEL})
+accepts(inspect ${MODEL} --parts --thickness 0.1)
 accepts(inspect hull.b3collider --density 2 --json)
 has_keys("${output}" format sha256 points triangles min max area objects name closed weighed_as
   volume mass center inertia principal_moments principal_rotation)

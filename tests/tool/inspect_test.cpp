@@ -78,6 +78,50 @@ TEST_CASE("inspect gives principal moments, and weighs bare points as their hull
   CHECK(contains(table, "weighed as  the convex hull") == is_bare);
 }
 
+TEST_CASE("inspect says how far from closed a mesh is, and its advice works") {
+  const workspace here;
+  const auto check_mended = [&](const support::test_mesh<>& mesh, const std::string& options) {
+    here.write("in", as_ase(mesh));
+    CHECK(here.inspect("in").at("/mended_by").text == options);
+    CHECK(contains(here.done("inspect in"), "to mend     bake with " + options + "\n"));
+    const std::string name = here.new_name();
+    here.done("bake in " + name + " " + options);
+    CHECK(here.inspect(name).at("/volume").number == Approx(1));
+  };
+  auto cube = support::unit_cube();
+  cube.triangles.push_back(cube.triangles[0]);
+  check_mended(cube, "--drop-repeated");
+  check_mended(support::moved<float>(support::unit_cube(), -1), "--fix-winding");
+  cube.triangles.resize(10);
+  check_mended(support::moved<float>(cube, -1), "--close-holes --fix-winding");
+  check_mended(cube, "--close-holes");
+
+  const json report = here.inspect("in");
+  CHECK(report.at("/open_edges").number == 4);
+  CHECK(report.at("/open_length").number == 4);
+  CHECK(report.at("/holes").number == 1);
+  CHECK(report.at("/missing_area").number == 1);
+  CHECK(contains(here.done("bake in a --close-holes"), "1 hole with 2 triangles of area 1\n"));
+  CHECK(contains(here.done("bake in b --close-holes --max-hole-area 0.9"), "left 1 hole open"));
+  CHECK(contains(here.done("bake in c --clean"), " 10 triangles"));
+  here.fails(2, "bake in d --max-hole-area 1", "needs --close-holes");
+  here.fails(2, "bake in d --close-holes --max-hole-area -1", "zero or more");
+}
+
+TEST_CASE("inspect weighs part by part, and as a sheet") {
+  const workspace here;
+  here.write("in", as_ase(support::quad(), "floor") + as_ase(support::unit_cube(), "crate"));
+  const json report = here.inspect("in --parts --density 3");
+  CHECK(report.at("/objects/0/mended_by").text == "null");
+  CHECK(report.at("/objects/1/mass").number == Approx(3));
+  CHECK(contains(here.done("inspect in --parts"), "--thickness weighs it as a sheet"));
+  const json sheet = here.inspect("in --thickness 0.5");
+  CHECK(sheet.at("/weighed_as").text == "shell");
+  CHECK(sheet.at("/closed").text == "false");
+  CHECK(sheet.at("/mass").number == Approx((16 + 6) * 0.5));
+  here.fails(2, "inspect in --thickness 0", "above zero");
+}
+
 TEST_CASE("inspect lists the sample level's objects") {
   const json report = workspace().inspect(shell_word(COLLIDRA_SAMPLE_LEVEL));
   CHECK(report.at("/objects/3/name").text == "bench");
