@@ -55,12 +55,13 @@ TEST_CASE("glTF and GLB are told by content, however they are saved") {
   const std::string binary = chunk({"BIN\0", 4}, source.binary);
   CHECK(read_valid(text).format() == model_format::gltf);
   CHECK(read_valid(source.glb()).format() == model_format::glb);
+  const std::string with_unknown_chunk = glb_of(json + chunk("ODD!", "x") + binary);
   for (const std::string& bytes :
        {text, "\xEF\xBB\xBF \r\n" + text + "\n", utf16(widened(text), byte_order::big),
         replaced(text, "\n", "\r\n\t"), replaced(text, "/", "\\/"), replaced(text, "==", ""),
         replaced(text, "application/octet-stream", ""), replaced(text, ":3}", ":0.3E+1}"),
         replaced(text, "\"count\"", R"("count":9,"min":[NaN],"sparse":null,"\u0063ount")"),
-        source.glb() + "past the end", glb_of(json + chunk("ODD!", "x") + binary),
+        source.glb() + "past the end", with_unknown_chunk,
         glb_of(chunk("JSON", "\xEF\xBB\xBF" + source.json("") + '\0') + binary),
         glb_of(chunk("JSON", text))}) {
     CHECK(corners_in(bytes) == plain);

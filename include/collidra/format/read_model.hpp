@@ -124,7 +124,7 @@ template <class Vec = vec3<float>, class Alloc = default_allocator<>,
           std::enable_if_t<!std::is_same_v<Alloc, read_options>, int> = 0>
 result<model<Vec, Alloc>> read_model(const void* data, std::size_t size,
                                      const Alloc& allocator = Alloc()) {
-  return read_model<Vec, Alloc>(data, size, read_options(), allocator);
+  return read_model<Vec, Alloc>(data, size, read_options{}, allocator);
 }
 
 }  // namespace COLLIDRA_ISA
