@@ -8,6 +8,7 @@
 #undef max
 
 #include "core/owned_mesh.hpp"
+#include "core/progress.hpp"
 #include "core/validate_mesh.hpp"
 #include "digest/sha256.hpp"
 #include "format/b3collider.hpp"

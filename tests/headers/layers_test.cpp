@@ -17,9 +17,9 @@ namespace layers_test {
 namespace fs = std::filesystem;
 using names = std::vector<std::string>;
 
-const names layers = {"core",    "simd",  "digest", "geometry", "solid",
-                      "spatial", "query", "format", "os"};
-const names hidden_from_format = {"solid", "spatial", "query"};
+const names layers = {"core",    "simd",  "digest",   "geometry", "solid",
+                      "spatial", "query", "generate", "format",   "os"};
+const names hidden_from_format = {"solid", "spatial", "query", "generate"};
 
 // Allowed in every folder. It has no stream, thread, file or operating-system header.
 const names light_headers = {

@@ -55,6 +55,8 @@ enum class errc : std::uint8_t {
 
   stale_handle,  ///< The handle is invalid, or its shape has been removed.
   not_dynamic,   ///< Only a dynamic body can do this.
+
+  cancelled,  ///< The host's progress callback returned false.
 };
 
 /// The unit of a position's index.
