@@ -131,7 +131,8 @@ TEST_CASE("close: a narrow band is capped at both ends, not doubled") {
 TEST_CASE("close: halves that face opposite ways across a crack are capped, and can be turned") {
   clean_options both = closing;
   both.fix_winding = true;
-  const mesh given = joined({cone_on(circle(4, 1e-6), {0, 0, 3}), cone_on(circle(4, 0), {0, 0, -3})});
+  const mesh given =
+      joined({cone_on(circle(4, 1e-6), {0, 0, 3}), cone_on(circle(4, 0), {0, 0, -3})});
   CHECK(volume_of(closed(given, both)) == Approx(4));
 }
 
@@ -175,9 +176,8 @@ mesh tray(IsMissing is_missing) {
 }
 
 TEST_CASE("close: holes that touch, and holes with islands, are covered exactly") {
-  const outcome ring = closed(tray([](int x, int y) {
-    return std::max(std::abs(x - 4), std::abs(y - 4)) % 2 == 1;
-  }));
+  const outcome ring = closed(
+      tray([](int x, int y) { return std::max(std::abs(x - 4), std::abs(y - 4)) % 2 == 1; }));
   CHECK(ring.closing.holes == 2);
   CHECK(ring.closing.added_area == 8 + 24);
   support::random numbers(8);
@@ -194,7 +194,8 @@ TEST_CASE("close: holes that touch, and holes with islands, are covered exactly"
 }
 
 TEST_CASE("close: a lone sheet gets a back, and under a limit only its holes are filled") {
-  const mesh sheet = without(support::height_field<double>(4, [](double, double) { return 0.0; }), {10});
+  const mesh sheet =
+      without(support::height_field<double>(4, [](double, double) { return 0.0; }), {10});
   CHECK(volume_of(closed(sheet)) == 0);
   const outcome out = cleaned(sheet, closing_up_to(2));
   CHECK(out.closing.added_triangles == 1);
@@ -211,7 +212,8 @@ TEST_CASE("close: a flipped triangle is turned, not covered") {
 
   clean_options both = closing;
   both.fix_winding = true;
-  const outcome hollow = closed(joined({inverted(without(cube(4), {3})), cube(1, {1, 1, 1})}), both);
+  const outcome hollow =
+      closed(joined({inverted(without(cube(4), {3})), cube(1, {1, 1, 1})}), both);
   CHECK(volume_of(hollow) == 63);
   CHECK(hollow.report.flipped_triangles == 23);
   CHECK(hollow.report.cavities == 1);
@@ -224,7 +226,9 @@ TEST_CASE("close: any tangle is closed, and then stays as it is") {
     CAPTURE(round);
     mesh given;
     const std::uint32_t count = 4 + numbers.below(40), side = 2 + numbers.below(8);
-    const auto pick = [&] { return numbers.below(side) + (round % 3 == 0 ? numbers.between(0, 0.01) : 0); };
+    const auto pick = [&] {
+      return numbers.below(side) + (round % 3 == 0 ? numbers.between(0, 0.01) : 0);
+    };
     for (std::uint32_t i = 0; i < count; ++i) {
       given.points.push_back({pick(), pick(), round % 2 == 0 ? 0 : pick()});
     }
@@ -233,7 +237,8 @@ TEST_CASE("close: any tangle is closed, and then stays as it is") {
     }
     const outcome out = closed(round % 25 == 0 ? support::moved<double>(given, 1e307) : given);
     REQUIRE((cleaned(out, closing).triangles == out.triangles));
-    clean_options options = combination(numbers.below(32), round % 5 == 0 ? std::optional(1.0) : std::nullopt);
+    clean_options options =
+        combination(numbers.below(32), round % 5 == 0 ? std::optional(1.0) : std::nullopt);
     options.close_holes = true;
     REQUIRE(is_closed(cleaned(given, options)));
   }
@@ -271,12 +276,14 @@ TEST_CASE("close: a patch between parts joins the part and the material beside i
 
 TEST_CASE("close: a bad limit and exhausted memory are refused") {
   support::arena memory;
-  mesh given = joined({cone_on(circle(70, 1e-4, 0.3), {0, 0, 2}), inverted(cone_on(circle(50, 0, 0.3), {0, 0, -2})),
-                       cone_on(circle(70, 9, 0.3), {0, 0, 12}), without(cube(1, {5, 5, 5}), {5, 4, 1, 0}),
-                       cone_on({{20, 0, 0}, {29, 0, 0}, {20, 9, 0}}, {22, 2, 9}),
-                       cone_on({{21, 1, 0}, {21, 3, 0}, {23, 1, 0}}, {22, 2, 1})});
+  mesh given = joined(
+      {cone_on(circle(70, 1e-4, 0.3), {0, 0, 2}), inverted(cone_on(circle(50, 0, 0.3), {0, 0, -2})),
+       cone_on(circle(70, 9, 0.3), {0, 0, 12}), without(cube(1, {5, 5, 5}), {5, 4, 1, 0}),
+       cone_on({{20, 0, 0}, {29, 0, 0}, {20, 9, 0}}, {22, 2, 9}),
+       cone_on({{21, 1, 0}, {21, 3, 0}, {23, 1, 0}}, {22, 2, 1})});
   for (const double limit : {-1.0, HUGE_VAL, std::nan("")}) {
-    const auto out = clean_mesh(given.view(), closing_up_to(limit), support::arena_allocator<>(memory));
+    const auto out =
+        clean_mesh(given.view(), closing_up_to(limit), support::arena_allocator<>(memory));
     REQUIRE_FALSE(out);
     CHECK(out.error().code == errc::invalid_argument);
   }
@@ -296,9 +303,10 @@ TEST_CASE("close: reference meshes", "[.data]") {
   const outcome pinhole = closed_file("meshes/imperfect/pinhole.obj");
   CHECK(volume_of(pinhole) == Approx(1 - 1e-9).epsilon(1e-12));
   CHECK(pinhole.closing.added_area == Approx(1e-6));
-  for (const std::string name : {"chair", "rocks", "link"}) {
-    CHECK(volume_of(closed_file("props/" + name + ".b3collider")) > 0);
-  }
+  // By a separate program that caps each rim with a fan from its centroid. The rocks' are bent.
+  CHECK(volume_of(closed_file("props/chair.b3collider")) == Approx(0.24720145).epsilon(1e-6));
+  CHECK(volume_of(closed_file("props/link.b3collider")) == Approx(1.1146166e-4).epsilon(1e-6));
+  CHECK(volume_of(closed_file("props/rocks.b3collider")) == Approx(34.146).epsilon(1e-3));
 }
 
 }  // namespace clean_test

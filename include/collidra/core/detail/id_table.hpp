@@ -58,6 +58,11 @@ public:
     return true;
   }
 
+  /// The slot where a search for this hash starts, to prefetch. Call `reserve` first.
+  COLLIDRA_INLINE const void* first_slot(std::uint64_t hash) const {
+    return &slots_[static_cast<std::size_t>(hash & (slots_.size() - 1))];
+  }
+
   /// The id that matches, or `no_id`.
   template <class Matches>
   COLLIDRA_INLINE std::uint32_t find(std::uint64_t hash, Matches matches) const {

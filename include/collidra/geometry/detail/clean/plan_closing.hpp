@@ -25,7 +25,7 @@ template <class Alloc>
                                 clean_plan<Alloc>& plan) {
   auto& triangles = shape.by_position.triangles;
   buffer<triangle_action, Alloc> flips(triangles.get_allocator());
-  clean_report shells;
+  clean_report shells{};
   if (!flips.resize(triangles.size(), triangle_action::kept) ||
       !choose_winding(shape.by_position.points, triangles, shape.given, goal, flips, shells,
                       flips.get_allocator())) {

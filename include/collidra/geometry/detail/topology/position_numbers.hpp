@@ -8,6 +8,7 @@
 #include "../../../core/detail/id_table.hpp"
 #include "../../../core/mesh_view.hpp"
 #include "../../../core/result.hpp"
+#include "../../../simd/detail/baseline.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -34,9 +35,20 @@ result<buffer<std::uint32_t, Alloc>> number_by_position(const mesh_view<Vec>& me
   if (!numbers.reserve(mesh.point_count()) || !seen.reserve(mesh.point_count(), hash_of)) {
     return out_of_memory();
   }
-  for (std::uint32_t number = 0; number < mesh.point_count(); ++number) {
-    const auto is_here = [&](std::uint32_t other) { return point(other) == point(number); };
-    numbers.push_reserved(seen.find_or_insert(hash_of(number), number, is_here));
+  // In batches, so that the cache misses of a large table overlap.
+  constexpr std::uint32_t batch = 32;
+  while (numbers.size() < mesh.point_count()) {
+    const auto first = static_cast<std::uint32_t>(numbers.size());
+    const auto count = static_cast<std::uint32_t>(minimum(mesh.point_count() - first, batch));
+    std::uint64_t hashes[batch];
+    for (std::uint32_t i = 0; i < count; ++i) {
+      hashes[i] = hash_of(first + i);
+      prefetch(seen.first_slot(hashes[i]));
+    }
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const auto is_here = [&](std::uint32_t other) { return point(other) == point(first + i); };
+      numbers.push_reserved(seen.find_or_insert(hashes[i], first + i, is_here));
+    }
   }
   return numbers;
 }

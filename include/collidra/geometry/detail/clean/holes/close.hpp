@@ -21,7 +21,7 @@ template <class Alloc>
 class hole_closer {
 public:
   buffer<added_triangle, Alloc> added;
-  closing_report report;
+  closing_report report = {};
 
   explicit hole_closer(const Alloc& allocator)
       : added(allocator),

@@ -62,12 +62,13 @@ private:
       return false;
     }
     for (const rim& loop : set_.rims) {
+      edge_point found{};
       std::uint32_t before = loop.first + loop.count - 1;
       for (std::uint32_t id = loop.first; id < loop.first + loop.count; before = id++) {
         // A flat rim is covered exactly as it is, and a point's neighbours are not across a crack.
         const double spacing =
             minimum(length(set_.along(set_.edges[before])), length(set_.along(set_.edges[id])));
-        const edge_point found = tree.nearest_to(id, loop.bend <= loop.noise ? -1 : spacing / 8);
+        found = tree.nearest_to(id, loop.bend <= loop.noise ? -1 : spacing / 8, found.edge);
         if (found.edge != no_id) match(set_.edges[before], set_.edges[id], found);
       }
     }

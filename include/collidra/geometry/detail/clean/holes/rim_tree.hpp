@@ -48,11 +48,16 @@ public:
   }
 
   /// The nearest edge to the start of `edge` that does not end there and is no farther than the
-  /// widest crack. On its own rim it is also within `own_reach`, which may be negative.
-  edge_point nearest_to(std::uint32_t edge, double own_reach) const {
+  /// widest crack. On its own rim it is also within `own_reach`, which may be negative. `guess` is
+  /// the answer for the edge before, or `no_id`.
+  edge_point nearest_to(std::uint32_t edge, double own_reach, std::uint32_t guess) const {
     const std::uint32_t own_rim = set_.rim_of_edge[edge];
     edge_point best{no_id, 0, summary_of(own_rim).reach};
-    search(root_link, {set_.edges[edge].from, own_rim, mul(own_reach, abs(own_reach))}, best);
+    const query from{set_.edges[edge].from, own_rim, mul(own_reach, abs(own_reach))};
+    // The other side of a crack runs backwards, and a near edge spares most of the search.
+    if (guess != no_id) try_edge(guess, from, best);
+    if (guess != no_id && guess > 0) try_edge(guess - 1, from, best);
+    search(root_link, from, best);
     best.distance = square_root(best.distance);
     return best;
   }
