@@ -32,6 +32,7 @@ exit_status bake(const arguments& given) {
   const std::string& from = given.operands[0];
   collidra::read_options reading;
   reading.allow_obj_without_faces = wanted.hull_points.has_value();
+  reading.keep_gltf_points = reading.allow_obj_without_faces;
   auto source = read_input(from, reading);
   if (!source) return refuse(from, with_advice(source.error(), reading));
   // No triangle uses the points of a cloud, but its hull does.

@@ -52,6 +52,10 @@ TEST_CASE("a glTF cut anywhere is truncated") {
   check_refused(glb_of(chunk("JUNK", "{}")), errc::malformed, "JSON chunk");
 }
 
+TEST_CASE("a GLB that was copied as text is refused") {
+  check_refused(replaced(file().glb(), "\n", "\r\n"), errc::trailing_data, "CR LF");
+}
+
 TEST_CASE("broken JSON is refused") {
   for (const char* value : {"[1,]", "[,1]", "[1 2]", "{'a'}", "{'a':1,}", "{a:1}", "[1}", "tru",
                             "'\\x'", "'\\u12g4'", "1e", ""}) {

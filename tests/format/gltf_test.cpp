@@ -141,6 +141,37 @@ TEST_CASE("glTF primitives: modes and indices") {
   CHECK(indices_in(source) == expected);
 }
 
+TEST_CASE("a glTF's point cloud is read on request, where its node places it") {
+  const std::string bytes = file()
+                                .with_primitive("'attributes':{'POSITION':0},'mode':0")
+                                .with("nodes", "[{'mesh':0,'translation':[5,0,0]}]")
+                                .glb();
+  const auto plain_read = read_valid(bytes);
+  CHECK(plain_read.parts().empty());
+  read_options options;
+  options.keep_gltf_points = true;
+  const auto cloud = read_model(bytes.data(), bytes.size(), options);
+  REQUIRE(cloud);
+  CHECK(cloud->mesh().triangle_count() == 0);
+  REQUIRE(cloud->mesh().point_count() == 3);
+  CHECK(cloud->mesh().point(2) == vec3<float>{5, 0, 3});
+}
+
+TEST_CASE("each glTF triangle keeps its primitive's material") {
+  std::string primitives = "'attributes':{'POSITION':0},'material':1";
+  for (const char* material : {"null", "0", "2"})
+    primitives.append("},{'attributes':{'POSITION':0},'material':").append(material);
+  const auto read = read_valid(
+      file().with_primitive(primitives).with("materials", "[{'name':'wood'},{'name':7}]").glb());
+  REQUIRE(read.materials().size() == 2);
+  CHECK(read.materials()[0].name == "wood");
+  CHECK(read.materials()[1].name.empty());
+  CHECK(read.parts()[0].material == 1);
+  const indices found{read.triangle_material(0), read.triangle_material(1),
+                      read.triangle_material(2), read.triangle_material(3)};
+  CHECK(found == indices{1, no_material, 0, no_material});
+}
+
 TEST_CASE("glTF scenes: which nodes are read, in what order, and by what name") {
   file source;
   source.with("nodes",

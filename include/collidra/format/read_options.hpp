@@ -59,6 +59,8 @@ struct read_options {
   std::uint32_t part_limit = std::uint32_t{1} << 22;
   /// Reads an OBJ that has points and no faces. By default it is refused, as it may be a cut file.
   bool allow_obj_without_faces = false;
+  /// Reads the points of a glTF's `POINTS` primitives, which by default are skipped.
+  bool keep_gltf_points = false;
   /// Asked once for each external buffer that the geometry needs, and never for an image.
   buffer_source buffers = {};
 };

@@ -51,6 +51,10 @@ inline result<gltf_file> split_glb(std::string_view bytes) {
     return fail(errc::truncated, at_byte(bytes.size()), "the file ends, but the GLB header gives ",
                 total, " bytes");
   }
+  if (total < bytes.size() && has_grown_line_ends(bytes, total)) {
+    return fail(errc::trailing_data, at_byte(total), "the GLB header gives ", total,
+                " bytes; a copy as text has turned each LF into CR LF");
+  }
   if (total < file_header + chunk_header || bytes.substr(file_header + 4, 4) != "JSON") {
     return fail(errc::malformed, at_byte(file_header), "the GLB does not start with a JSON chunk");
   }

@@ -33,14 +33,15 @@ struct gltf_primitive {
   }
 };
 
-/// It has no triangles if it is of points or lines, or after any error.
+/// It has no `positions` if it is skipped.
 template <class Alloc>
 gltf_primitive open_primitive(const json_value& value, gltf_document& document,
-                              gltf_accessors<Alloc>& accessors) {
+                              gltf_accessors<Alloc>& accessors, const read_options& options) {
   const json_value position = document.object(document.required(value["attributes"]))["POSITION"];
   const std::uint64_t mode = document.whole_or(value["mode"], 4);
   if (mode > 6) document.refuse(errc::malformed, value["mode"], mode, " is no 'mode'");
-  if (mode < 4 || !position) return {};
+  const bool is_cloud = mode == 0 && options.keep_gltf_points;
+  if ((mode < 4 && !is_cloud) || !position) return {};
 
   gltf_primitive out{value, accessors.get(position, gltf_vec3)};
   if (value["indices"]) out.indices = accessors.get_indices(value["indices"], gltf_scalar);
@@ -49,6 +50,7 @@ gltf_primitive open_primitive(const json_value& value, gltf_document& document,
   if (!out.positions->has_data() || !corners.has_data()) {
     if (!require_no_extension(document, value, "KHR_draco_mesh_compression")) return {};
   }
+  if (is_cloud) return {value, out.positions};
   out.mode = static_cast<gltf_mode>(mode);
   if (out.mode != gltf_mode::triangles) {
     out.triangle_count = maximum(corners.count, 2) - 2;
@@ -58,7 +60,7 @@ gltf_primitive open_primitive(const json_value& value, gltf_document& document,
     document.refuse(errc::malformed, value, "accessor ", corners.number, " gives a triangle list ",
                     corners.count, " corners, which is no multiple of three");
   }
-  return out;
+  return out.triangle_count != 0 ? out : gltf_primitive{};
 }
 
 /// Stores each `Word` plus `offset` in 32 bits. False if any, under `mask`, is `limit` or more.

@@ -86,8 +86,8 @@ private:
     found.value = value;
     found.first_primitive = primitives_.size();
     for (std::uint32_t i = 0; i < all.size() && document_.ok(); ++i) {
-      const gltf_primitive primitive = open_primitive(all.at(i), document_, accessors_);
-      if (primitive.triangle_count == 0) continue;
+      const gltf_primitive primitive = open_primitive(all.at(i), document_, accessors_, options_);
+      if (primitive.positions == nullptr) continue;
       found.points += primitive.positions->count;
       found.triangles += primitive.triangle_count;
       document_.allocated(primitives_.push_back(primitive));
@@ -112,7 +112,7 @@ private:
     if (!document_.ok()) return false;
     mesh& source = meshes_[item.number];
     if (!source.value && !open_mesh(item.value, source)) return false;
-    if (source.triangles == 0) return true;
+    if (source.points == 0 && source.triangles == 0) return true;
 
     const bool has_own_pose = value["skin"] || value["weights"];
     use found{source.name, node, has_own_pose ? none : source.shared_shape,
@@ -151,6 +151,7 @@ private:
                              out_.placements.reserve(is_flat ? 0 : parts_))) {
       return false;
     }
+    if (is_flat && !write_materials()) return false;
     for (const use& user : uses_) {
       const shape& shown = shapes_[user.shape];
       const json_value node = nodes_.value(user.node);
@@ -167,6 +168,33 @@ private:
       }
     }
     return true;
+  }
+
+  /// A fault in the materials is no reason to refuse the geometry, so they are not checked.
+  bool write_materials() {
+    const json_value all = document_.root()["materials"];
+    for (std::uint32_t i = 0; all.kind() == json_kind::array && i < all.size(); ++i) {
+      model_material material;
+      material.slot = i;
+      const std::string_view name = all.at(i)["name"].text();
+      if (!document_.allocated((name.empty() || keep_name(out_, name, material.name)) &&
+                               out_.materials.push_back(material)))
+        return false;
+    }
+    return true;
+  }
+
+  /// For the triangles from `first` on, which are the primitive's.
+  bool write_material(const gltf_primitive& primitive, std::size_t first) {
+    const json_value index = primitive.value["material"];
+    if (index.kind() != json_kind::number ||
+        !(index.number() >= 0 && index.number() < static_cast<double>(out_.materials.size())))
+      return true;
+    const auto material = static_cast<std::uint32_t>(index.number());
+    if (first == out_.parts.back().first_triangle) out_.parts.back().material = material;
+    return document_.allocated(
+        out_.triangle_materials.resize(first, no_material) &&
+        out_.triangle_materials.resize(out_.mesh.triangles.size(), material));
   }
 
   template <class T>
@@ -203,7 +231,8 @@ private:
       const std::size_t first = triangles.size();
       if (!deformer_.set_primitive(primitive) || !write_points(primitive, where) ||
           !document_.allocated(triangles.resize(first + primitive.triangle_count)) ||
-          !write_triangles(primitive, first_point, &triangles[first], document_)) {
+          !write_triangles(primitive, first_point, triangles.data() + first, document_) ||
+          !write_material(primitive, first)) {
         return false;
       }
       first_point += primitive.positions->count;

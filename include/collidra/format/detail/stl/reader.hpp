@@ -116,17 +116,6 @@ private:
   id_table<Alloc> seen_;
 };
 
-/// Whether a copy in text mode explains the bytes beyond `size`: it put a CR before each LF, and
-/// so shifted all that follows.
-inline bool has_grown_line_ends(std::string_view bytes, std::size_t size) {
-  std::size_t added = 0;
-  for (std::size_t at = bytes.find('\n'); at < bytes.size(); at = bytes.find('\n', at + 1)) {
-    if (at == 0 || bytes[at - 1] != '\r') return false;
-    ++added;
-  }
-  return added == bytes.size() - size && bytes.find('\n') <= size;
-}
-
 /// How many triangles a binary file holds, if its count and its size are consistent.
 inline result<std::size_t> count_stl_triangles(std::string_view bytes) {
   if (bytes.size() < stl_header_bytes) {

@@ -114,5 +114,16 @@ result<std::string_view> decode_text(std::string_view bytes, buffer<char, Alloc>
   return without_end_marks(text);
 }
 
+/// Whether a copy in text mode explains a binary file's bytes beyond `size`: it put a CR before
+/// each LF, and so shifted all that follows.
+inline bool has_grown_line_ends(std::string_view bytes, std::size_t size) {
+  std::size_t added = 0;
+  for (std::size_t at = bytes.find('\n'); at < bytes.size(); at = bytes.find('\n', at + 1)) {
+    if (at == 0 || bytes[at - 1] != '\r') return false;
+    ++added;
+  }
+  return added == bytes.size() - size && bytes.find('\n') <= size;
+}
+
 }  // namespace COLLIDRA_ISA
 }  // namespace collidra::detail
