@@ -22,6 +22,7 @@
 #include "format/read_options.hpp"
 #include "format/stl_writer.hpp"
 #include "format/text_model.hpp"
+#include "generate/fit.hpp"
 #include "geometry/clean.hpp"
 #include "geometry/transform_algebra.hpp"
 #include "query/bounds_of.hpp"

@@ -366,6 +366,17 @@ transcript open_meshes() {
   return out;
 }
 
+transcript fits() {
+  const auto rock = support::rough_ball<double>(0, 0.6, 7);
+  const auto [center, half, turn] = take(fit_box(rock.view()));
+  const auto ball = take(fit_sphere(rock.view()));
+  const auto pill = take(fit_capsule(rock.view()));
+  transcript out;
+  out.add(center, half, turn.x, turn.y, turn.z, turn.w);
+  out.add(ball.center, ball.radius, pill.a, pill.b, pill.radius);
+  return out;
+}
+
 transcript files() {
   const auto rock = support::moved<float>(support::rough_ball(2, 0.3, 4), 37.3);
   const auto text = take(encode_obj(rock.view()));
@@ -409,6 +420,7 @@ int main() {
   answers.print("winding-numbers", winding_numbers());
   answers.print("solids", solids());
   answers.print("open-meshes", open_meshes());
+  answers.print("fits", fits());
   answers.print("files", files());
   answers.finish();
 }
