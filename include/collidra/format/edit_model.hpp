@@ -27,25 +27,36 @@ struct cleaned_model {
 namespace detail {
 inline namespace COLLIDRA_ISA {
 
-/// Copies all materials and texture points, and what the triangles `source_ids` have of them.
+/// Copies all materials, and gives each triangle that of its entry in `source_ids`.
 template <class Vec, class From, class Alloc>
-[[nodiscard]] bool copy_surfaces(const model<Vec, From>& source,
-                                 span<const std::uint32_t> source_ids,
-                                 span<const triangle_action> actions,
-                                 model_data<Vec, Alloc>& data) {
+[[nodiscard]] bool copy_materials(const model<Vec, From>& source,
+                                  span<const std::uint32_t> source_ids,
+                                  model_data<Vec, Alloc>& data) {
   for (model_material material : source.materials()) {
     if (!keep_name(data, material.name, material.name) ||
         !keep_name(data, material.bitmap, material.bitmap) || !data.materials.push_back(material)) {
       return false;
     }
   }
+  for (std::size_t id = 0; id < source_ids.size(); ++id) {
+    const std::uint32_t material = source.triangle_material(source_ids[id]);
+    if (material == no_material) continue;
+    if (!data.triangle_materials.resize(id + 1, no_material)) return false;
+    data.triangle_materials[id] = material;
+  }
+  return true;
+}
+
+/// Copies all materials and texture points, and what the triangles `source_ids` have of them.
+template <class Vec, class From, class Alloc>
+[[nodiscard]] bool copy_surfaces(const model<Vec, From>& source,
+                                 span<const std::uint32_t> source_ids,
+                                 span<const triangle_action> actions,
+                                 model_data<Vec, Alloc>& data) {
+  if (!copy_materials(source, source_ids, data)) return false;
   std::uint32_t end_id = 0;
   for (std::size_t id = 0; id < source_ids.size(); ++id) {
     const std::uint32_t old_id = source_ids[id];
-    if (const std::uint32_t material = source.triangle_material(old_id); material != no_material) {
-      if (!data.triangle_materials.resize(id + 1, no_material)) return false;
-      data.triangle_materials[id] = material;
-    }
     if (old_id < end_id) continue;  // An added triangle, which has no texture corners.
     end_id = old_id + 1;
     if (const auto texture = source.texture_triangle(old_id)) {
@@ -73,9 +84,9 @@ result<cleaned_model<Vec, Alloc>> copy_model(const model<Vec, From>& source,
     part.first_point = static_cast<std::uint32_t>(copy.points.size());
     part.first_triangle = static_cast<std::uint32_t>(copy.triangles.size());
     if (!copier.add_piece({old.first_point, old.first_point + old.point_count},
-                     {old.first_triangle, old.first_triangle + old.triangle_count})) {
- return out_of_memory();
-}
+                          {old.first_triangle, old.first_triangle + old.triangle_count})) {
+      return out_of_memory();
+    }
     part.point_count = static_cast<std::uint32_t>(copy.points.size() - part.first_point);
     part.triangle_count = static_cast<std::uint32_t>(copy.triangles.size() - part.first_triangle);
     if (!keep_name(data, old.name, part.name) || !data.parts.push_back(part))
@@ -166,7 +177,8 @@ result<cleaned_model<Vec, Alloc>> clean_model(const model<Vec, From>& source,
 
 /// The same, without the report on closing.
 template <class Vec, class From, class Alloc = default_allocator<>>
-result<cleaned_model<Vec, Alloc>> clean_model(const model<Vec, From>& source, const clean_options& options,
+result<cleaned_model<Vec, Alloc>> clean_model(const model<Vec, From>& source,
+                                              const clean_options& options,
                                               const Alloc& allocator = Alloc()) {
   closing_report closing{};
   return clean_model(source, options, closing, allocator);
