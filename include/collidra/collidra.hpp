@@ -23,6 +23,7 @@
 #include "format/replace_mesh.hpp"
 #include "format/stl_writer.hpp"
 #include "format/text_model.hpp"
+#include "generate/decompose.hpp"
 #include "generate/fit.hpp"
 #include "generate/simplify.hpp"
 #include "geometry/clean.hpp"

@@ -1,0 +1,165 @@
+// The point of some triangles that is furthest from the source's solid, by best-first bisection.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "../../../solid/detail/hull/points.hpp"
+#include "source.hpp"
+
+namespace collidra::detail {
+inline namespace COLLIDRA_ISA {
+
+struct excess_limits {
+  std::uint32_t most_samples;
+  /// A patch is dropped if this times its longest edge, added to its corners' depth, is no new
+  /// maximum. Depth changes no faster than position, so nothing is missed at 1 / sqrt(3).
+  double slope;
+  double floor;                       ///< Any less depth is of no interest.
+  double ceiling = infinity<double>;  ///< The search ends once it finds more.
+};
+
+/// For triangles of which every point counts.
+struct nothing_hidden {
+  bool operator()(std::uint32_t /*tag*/, span<const dvec3> /*points*/) const { return false; }
+};
+
+template <class Alloc>
+class excess_search {
+public:
+  excess_search(const source_solid<Alloc>& source, const Alloc& allocator)
+      : source_(source), patches_(allocator), heap_(allocator) {}
+
+  void start(const excess_limits& limits) {
+    limits_ = limits;
+    patches_.clear();
+    heap_.clear();
+    deepest_ = 0;
+    deepest_tag_ = samples_ = 0;
+    ++round_;
+  }
+
+  /// Adds a triangle whose corners are on the source or in it.
+  [[nodiscard]] bool add(const corners<double>& triangle, std::uint32_t tag) {
+    return push({{triangle.a, triangle.b, triangle.c}, {0, 0, 0}, tag});
+  }
+
+  /// Adds any triangle. `is_hidden(tag, points)` says whether all between those points is covered.
+  template <class IsHidden>
+  [[nodiscard]] bool add(const corners<double>& triangle, std::uint32_t tag,
+                         const IsHidden& is_hidden) {
+    patch whole{{triangle.a, triangle.b, triangle.c}, {}, tag};
+    for (int i = 0; i < 3; ++i) whole.depth[i] = take_sample(whole.at[i], tag, is_hidden).depth;
+    return push(whole);
+  }
+
+  template <class IsHidden>
+  [[nodiscard]] bool run(const IsHidden& is_hidden) {
+    while (!heap_.empty() && samples_ < limits_.most_samples && deepest_ <= limits_.ceiling) {
+      patch half = patches_[pop_largest(heap_)];
+      if (!could_be_deeper(half) || is_hidden(half.tag, {half.at, 3})) continue;
+      const dvec3 middle = midpoint_of(half.at[0], half.at[1]);
+      const sample found = take_sample(middle, half.tag, is_hidden);
+      if (is_near_throughout(half, found)) continue;
+      patch other = half;
+      half.at[0] = other.at[1] = middle;
+      half.depth[0] = other.depth[1] = found.depth;
+      if (!push(half) || !push(other)) return false;
+    }
+    return true;
+  }
+
+  double deepest() const { return deepest_; }
+  std::uint32_t deepest_tag() const { return deepest_tag_; }
+
+private:
+  /// Once pushed, its longest edge is from the first corner to the second.
+  struct patch {
+    dvec3 at[3];
+    double depth[3];
+    std::uint32_t tag;
+    double size = 0;
+  };
+
+  struct sample {
+    dvec3 at;
+    double depth;  ///< Negative if it is known to be in the solid.
+    std::uint32_t triangle, round;
+    bool is_side_known;
+  };
+
+  double to_beat() const { return maximum(mul(deepest_, 1.005), limits_.floor); }
+
+  static double deepest_corner(const patch& part) {
+    return maximum(maximum(part.depth[0], part.depth[1]), part.depth[2]);
+  }
+
+  bool could_be_deeper(const patch& part) const {
+    return deepest_corner(part) + mul(limits_.slope, part.size) > to_beat() &&
+           part.size > mul(to_beat(), 0x1p-6);
+  }
+
+  /// The distance to one triangle is convex, so it is greatest at a corner.
+  bool is_near_throughout(const patch& part, const sample& found) const {
+    const corners<double> nearest = source_.triangle(found.triangle);
+    const auto is_near = [&](const dvec3& point) {
+      return distance_to_triangle(nearest, point) <= to_beat();
+    };
+    return is_near(part.at[0]) && is_near(part.at[1]) && is_near(part.at[2]);
+  }
+
+  bool push(const patch& given) {
+    const auto squared = [&](int side) {
+      const dvec3 edge = given.at[(side + 1) % 3] - given.at[side];
+      return dot(edge, edge);
+    };
+    const dvec3 sides{squared(0), squared(1), squared(2)};
+    const int first = max_axis(sides);
+    patch part = given;
+    part.size = square_root(sides[first]);
+    for (int i = 0; i < 3; ++i) {
+      part.at[i] = given.at[(first + i) % 3];
+      part.depth[i] = given.depth[(first + i) % 3];
+    }
+    if (!could_be_deeper(part)) return true;
+    const double promise = mul(deepest_corner(part), 0.4) +
+                           mul(part.depth[0] + part.depth[1], 0.3) + mul(part.size, 0.3);
+    return push_ranked(heap_, {promise, static_cast<std::uint32_t>(patches_.size())}) &&
+           patches_.push_back(part);
+  }
+
+  /// The winding number is asked for only if the sample is deep enough to matter.
+  template <class IsHidden>
+  sample take_sample(const dvec3& point, std::uint32_t tag, const IsHidden& is_hidden) {
+    sample& known = recent_[hash_position(point) >> 56];
+    if (known.round != round_ || known.at != point) {
+      const auto hit = source_.nearest_to(point);
+      known = {point, hit.distance, hit.triangle, round_, false};
+      ++samples_;
+    }
+    const double to_matter = maximum(deepest_, mul(limits_.floor, 0.25));
+    if (!known.is_side_known &&
+        known.depth > mul(to_matter, source_.has_many_open_edges() ? 1 : 5 * 0.1)) {
+      known.is_side_known = true;
+      if (source_.contains(point)) known.depth = -known.depth;
+    }
+    if (known.depth <= to_matter) return known;
+    // What is covered must not draw the search away from what is not.
+    if (is_hidden(tag, {&point, 1}))
+      return {point, mul(deepest_, 0.75), known.triangle, round_, true};
+    deepest_ = known.depth;
+    deepest_tag_ = tag;
+    return known;
+  }
+
+  const source_solid<Alloc>& source_;
+  buffer<patch, Alloc> patches_;
+  buffer<ranked, Alloc> heap_;
+  sample recent_[256] = {};  // Neighbouring patches ask for the same points.
+  excess_limits limits_{};
+  double deepest_ = 0;
+  std::uint32_t deepest_tag_ = 0, samples_ = 0, round_ = 0;
+};
+
+}  // namespace COLLIDRA_ISA
+}  // namespace collidra::detail
