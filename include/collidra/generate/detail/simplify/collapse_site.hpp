@@ -110,7 +110,7 @@ public:
     const auto add_changed = [&](std::uint32_t c) {
       if (keeps && removed_edge_of(c / 3) == no_id) keeps = change(c);
     };
-    mesh_.for_each_corner(from, add_changed);
+    if (place != mesh_.vertices[from].position) mesh_.for_each_corner(from, add_changed);
     if (keeps && place != mesh_.vertices[to].position) mesh_.for_each_corner(to, add_changed);
     changed_count = members.size();
     for (std::size_t slot = 0; keeps && slot < changed_count; ++slot) {

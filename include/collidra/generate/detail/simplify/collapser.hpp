@@ -99,18 +99,22 @@ public:
   /// Whether a mean squared distance to the planes leaves a proof any real chance.
   bool is_promising(double estimate) const { return estimate <= limit.allowed; }
 
-  /// Tries the best place, then each end.
+  /// Tries the best place and the better end. An end changes half as many triangles, and so halves
+  /// the proof, so it goes first while its error is slight.
   bool try_collapse(const edge_plan& planned) {
     if (!site.keeps_topology(planned.from, planned.to)) return false;
     const dvec3 kept = mesh.vertices[planned.to].position,
                 left = mesh.vertices[planned.from].position;
+    const double error_at_left =
+        planned.is_reversible ? planned.error.at(left - kept) : infinity<double>;
+    const bool is_left_better = error_at_left < planned.error.c;
+    const dvec3 better = is_left_better ? left : kept;
+    const bool is_slight =
+        minimum(error_at_left, planned.error.c) <= mul(planned.error.weight(), limit.allowed / 4);
     const dvec3 best = planned.is_free ? representable(kept + planned.best) : kept;
+    if (is_slight && try_place(planned, better)) return true;
     if (best != kept && best != left && try_place(planned, best)) return true;
-    const bool is_left_better =
-        planned.is_reversible && planned.error.at(left - kept) < planned.error.c;
-    if (is_left_better && try_place(planned, left)) return true;
-    if (try_place(planned, kept)) return true;
-    return planned.is_reversible && !is_left_better && try_place(planned, left);
+    return !is_slight && try_place(planned, better);
   }
 
 private:
@@ -176,13 +180,12 @@ private:
           source_.find_under(each.shape, each.normal, sources[each.triangle], used.allowed);
       if (each.source == no_id) return false;
     }
-    if (!owners_.covers_the_rest()) return false;
     const std::size_t most_steps = 256 + 16 * owners_.affected_count();
     for (std::size_t slot = 0; slot < site.changed_count; ++slot) {
       const auto& each = site.members[slot];
       if (!source_.covers(each.shape, each.source, used, most_steps)) return false;
     }
-    return true;
+    return owners_.covers_the_rest();
   }
 
   const sheet<Alloc>& input_;

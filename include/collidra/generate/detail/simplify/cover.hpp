@@ -19,7 +19,6 @@ inline namespace COLLIDRA_ISA {
 struct triangle_offset {
   dvec3 offset;
   double squared;
-  int exit;  ///< The edge that the point lies beyond, or -1 if it is over the face.
 };
 
 /// A triangle that is set up for many distances. Each is measured to a point that is on the
@@ -27,8 +26,20 @@ struct triangle_offset {
 struct target_triangle {
   dvec3 a, ab, ac;
   dvec3 normal;      ///< Of any length.
-  dvec3 to_u, to_v;  ///< The gradients of the barycentric coordinates; zero without area.
-  bool has_area;
+  dvec3 to_u, to_v;  ///< The gradients of the barycentric coordinates, times the normal squared.
+  double over_normal_squared;  ///< Zero without area.
+
+  /// A point in barycentric coordinates.
+  struct projection {
+    dvec3 from_a;
+    double u, v;
+
+    COLLIDRA_INLINE double least_weight() const { return minimum(minimum(u, v), 1 - (u + v)); }
+    /// The edge that it lies farthest beyond.
+    COLLIDRA_INLINE std::uint32_t exit() const {
+      return v == least_weight() ? 0 : u == least_weight() ? 2 : 1;
+    }
+  };
 
   COLLIDRA_INLINE void set(const corners<double>& t) {
     a = t.a;
@@ -36,36 +47,45 @@ struct target_triangle {
     ac = t.c - t.a;
     normal = cross(ab, ac);
     const double squared = dot(normal, normal);
-    has_area = squared > 0x1p-600;
-    const dvec3 scaled = normal * (has_area ? 1 / squared : 0);
-    to_u = cross(ac, scaled);
-    to_v = cross(scaled, ab);
+    over_normal_squared = squared > 0x1p-600 ? 1 / squared : 0;
+    to_u = cross(ac, normal);
+    to_v = cross(normal, ab);
+  }
+
+  COLLIDRA_INLINE projection project(const dvec3& point) const {
+    const dvec3 from_a = point - a;
+    return {from_a, mul(dot(from_a, to_u), over_normal_squared),
+            mul(dot(from_a, to_v), over_normal_squared)};
+  }
+
+  COLLIDRA_INLINE bool is_under(const projection& point) const {
+    return point.least_weight() >= 0 && over_normal_squared != 0;
+  }
+
+  COLLIDRA_INLINE triangle_offset offset_to(const projection& point) const {
+    if (!is_under(point)) return offset_from_edges(point);
+    const dvec3 offset = point.from_a - ab * point.u - ac * point.v;
+    return {offset, dot(offset, offset)};
   }
 
   COLLIDRA_INLINE triangle_offset offset_to(const dvec3& point) const {
-    const dvec3 from_a = point - a;
-    const double u = dot(from_a, to_u), v = dot(from_a, to_v);
-    if (u >= 0 && v >= 0 && u + v <= 1 && has_area) {
-      const dvec3 offset = from_a - ab * u - ac * v;
-      return {offset, dot(offset, offset), -1};
-    }
-    return offset_from_edges(from_a, u, v);
+    return offset_to(project(point));
   }
 
 private:
-  triangle_offset offset_from_edges(const dvec3& from_a, double u, double v) const {
-    triangle_offset best{from_a, infinity<double>, 0};
-    const auto try_edge = [&](const dvec3& from_start, const dvec3& edge, int number) {
-      const double along = dot(from_start, edge), whole = dot(edge, edge);
-      const dvec3 offset = from_start - edge * (along <= 0       ? 0
-                                                : along >= whole ? 1
-                                                                 : along / whole);
+  triangle_offset offset_from_edges(const projection& point) const {
+    triangle_offset best{point.from_a, infinity<double>};
+    const auto try_edge = [&](const dvec3& from_start, const dvec3& edge) {
+      const double along = dot(from_start, edge) / maximum(dot(edge, edge), 0x1p-600);
+      const dvec3 offset =
+          from_start - edge * minimum(fp_barrier(maximum(along, 0)), fp_barrier(1.0));
       const double squared = dot(offset, offset);
-      if (squared < best.squared) best = {offset, squared, number};
+      if (squared < best.squared) best = {offset, squared};
     };
-    if (v < 0 || !has_area) try_edge(from_a, ab, 0);
-    if (u + v > 1 || !has_area) try_edge(from_a - ab, ac - ab, 1);
-    if (u < 0 || !has_area) try_edge(from_a, ac, 2);
+    const bool is_line = over_normal_squared == 0;
+    if (point.v < 0 || is_line) try_edge(point.from_a, ab);
+    if (point.u + point.v > 1 || is_line) try_edge(point.from_a - ab, ac - ab);
+    if (point.u < 0 || is_line) try_edge(point.from_a, ac);
     return best;
   }
 };
@@ -136,16 +156,19 @@ private:
     if (limit_.accepts(worst.squared)) return targets_.keep();
 
     // Cut parallel to the target's rim, and as far beyond it as the tolerance has room for.
-    const dvec3 up = normalized(target->normal);
-    const double height = dot(worst.offset, up), room = limit_.allowed - mul(height, height);
-    dvec3 across = normalized(worst.offset - up * height);
-    dvec3 origin = corner - worst.offset + across * mul(0.7, square_root(maximum(room, 0)));
-    if (worst.exit < 0 || !(dot(center - origin, across) < 0) ||
-        !(dot(corner - origin, across) > proof_rounding)) {
+    const double rise = dot(worst.offset, target->normal),
+                 steps = mul(rise, target->over_normal_squared);
+    const double room = limit_.allowed - mul(rise, steps);
+    dvec3 across = worst.offset - target->normal * steps;
+    const double beyond = dot(across, across);
+    const bool is_beyond = beyond > worst.squared * 0x1p-20;
+    dvec3 origin = corner - worst.offset;
+    if (is_beyond && room > 0) origin = origin + across * mul(0.7, square_root(room / beyond));
+    if (!is_beyond || !(dot(center - origin, across) < 0)) {
       // The rim does not part the corner from the centre, so halve the polygon instead.
       across = corner - center;
       origin = center;
-      if (dot(across, across) < limit_.allowed / 256) return false;
+      if (dot(across, across) < limit_.allowed / 64) return false;
     }
     if (room < 0 && targets_.locate(corner) == nullptr) return false;
     cut(patch, origin, across, inner, outer);

@@ -113,17 +113,35 @@ public:
     const target_triangle* best = nullptr;
     nearest_ = limit_->allowed;
     is_outside_ = false;
-    for (std::uint32_t left = count, slot = slot_; left > 0;
-         --left, slot = slot + 1 == count ? 0 : slot + 1) {
+    const auto offer = [&](std::uint32_t slot, const target_triangle::projection& seen) {
       const auto& each = site_.members[slot];
-      const double height = dot(point - each.shape.a, each.normal);
-      if (mul(height, height) > nearest_ || source_.kinds[each.triangle] != kind) continue;
-      const triangle_offset way = each.target.offset_to(point);
-      if (!(way.squared <= nearest_)) continue;
-      nearest_ = way.squared;
+      if (source_.kinds[each.triangle] != kind) return false;
+      const double squared = each.target.offset_to(seen).squared;
+      if (!(squared <= nearest_)) return false;
+      nearest_ = squared;
       best = &each.target;
       slot_ = slot;
-      if (way.exit < 0) return best;
+      return true;
+    };
+    // Most points are over a face, which is quicker to tell than a distance.
+    std::uint32_t likeliest = slot_;
+    double most_weight = -infinity<double>;
+    for (std::uint32_t left = count, slot = slot_; left > 0;
+         --left, slot = slot + 1 == count ? 0 : slot + 1) {
+      const auto seen = site_.members[slot].target.project(point);
+      const double weight = seen.least_weight();
+      if (weight >= 0 && offer(slot, seen)) return best;
+      likeliest = weight > most_weight ? slot : likeliest;
+      most_weight = maximum(most_weight, weight);
+    }
+    if (count != 0 && offer(likeliest, site_.members[likeliest].target.project(point)) &&
+        nearest_ < limit_->allowed / 16) {
+      return best;
+    }
+    for (std::uint32_t slot = 0; slot < count; ++slot) {
+      const auto& each = site_.members[slot];
+      const double height = dot(point - each.shape.a, each.normal);
+      if (mul(height, height) <= nearest_) offer(slot, each.target.project(point));
     }
     for (std::uint32_t at = sources_[current_].first_link; at != no_id;
          at = links_[at].next_owner) {

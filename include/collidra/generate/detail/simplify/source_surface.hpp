@@ -70,13 +70,15 @@ public:
                        target_triangle& found) const {
     // Most points are a few steps from the last one.
     std::uint32_t at = start, before = no_id;
-    for (int step = 0; step < 12; ++step) {
+    for (int step = 0;; ++step) {
       found.set(shape_of(at));
-      const triangle_offset way = found.offset_to(point);
-      const std::uint32_t twin =
-          way.exit < 0 ? no_id : twins_[3 * at + static_cast<std::uint32_t>(way.exit)];
-      const bool has_arrived = twin == no_id || twin / 3 == before;
-      if (way.squared <= (has_arrived ? allowed : allowed / 64)) return at;
+      const auto seen = found.project(point);
+      const std::uint32_t twin = found.is_under(seen) ? no_id : twins_[3 * at + seen.exit()];
+      const bool has_arrived = twin == no_id || twin / 3 == before || step == 16;
+      // Among slivers, any that is near serves as well as the one below.
+      if (has_arrived || step >= 3) {
+        if (found.offset_to(seen).squared <= (has_arrived ? allowed : allowed / 16)) return at;
+      }
       if (has_arrived) break;
       before = at;
       at = twin / 3;
