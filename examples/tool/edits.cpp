@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "progress.hpp"
+#include "simplify.hpp"
 #include "text.hpp"
 #include "values.hpp"
 
@@ -166,6 +167,7 @@ std::vector<option> edit_options() {
           {"--clean", "", "All four of the steps above."},
           {"--close-holes", "", "Stitches cracks and fills holes. Not a part of --clean."},
           {"--max-hole-area", "A", "Leaves larger holes open; 0 stitches only cracks."},
+          {"--simplify", "DISTANCE", "Uses fewer triangles, within this distance of the source."},
           {"--hull", "", "Saves the convex hull of the model's points."},
           {"--max-points", "N", "Gives the hull at most N points, and says what that cost."}};
 }
@@ -174,6 +176,7 @@ std::string take_edits(const arguments& given, edits& wanted) {
   wanted.objects = given.values("--object");
   std::string problem = take_transform(given, wanted);
   if (problem.empty()) problem = take_cleaning(given, wanted);
+  if (problem.empty()) problem = take_simplifying(given, wanted.simplify_distance);
   return problem.empty() ? take_hull(given, wanted) : problem;
 }
 
@@ -184,6 +187,9 @@ collidra::result<void> make_edits(const edits& wanted, model& subject, notes& re
     step = replace(subject, collidra::transform_model(subject, *wanted.transform));
   }
   if (step && wanted.cleaning) step = clean(*wanted.cleaning, subject, report);
+  if (step && wanted.simplify_distance) {
+    step = simplify_model(*wanted.simplify_distance, subject, report);
+  }
   if (step && wanted.hull_points) step = wrap(*wanted.hull_points, subject, report);
   return step;
 }

@@ -20,9 +20,12 @@ struct edits {
   std::vector<std::string> objects;  ///< Globs. With none, all objects are kept.
   std::optional<collidra::affine<point>> transform;
   std::optional<collidra::clean_options> cleaning;
+  std::optional<double> simplify_distance;
   std::optional<std::size_t> hull_points;  ///< Zero for a hull with no budget.
 
-  bool empty() const { return objects.empty() && !transform && !cleaning && !hull_points; }
+  bool empty() const {
+    return objects.empty() && !transform && !cleaning && !simplify_distance && !hull_points;
+  }
 };
 
 std::vector<option> edit_options();

@@ -18,6 +18,7 @@
 #include "query_names.hpp"
 #include "scene_container_names.hpp"
 #include "scene_query_names.hpp"
+#include "simplify_names.hpp"
 #include "solid_names.hpp"
 #include "winding_names.hpp"
 

@@ -377,6 +377,23 @@ transcript fits() {
   return out;
 }
 
+/// A rock with a hole and two groups, by a distance and by a budget.
+transcript simplified_meshes() {
+  auto rock = support::rough_ball(2, 0.1, 7);
+  rock.triangles.pop_back();
+  std::vector<std::uint32_t> groups(32, 1);
+  groups.resize(rock.triangles.size(), 0);
+  transcript out;
+  for (const std::size_t budget : {0U, 100U}) {
+    const auto fewer = take(simplify(rock.view(), {0.15, budget, groups}));
+    for (const auto& point : fewer.points) out.add(point);
+    for (const auto& corners : fewer.triangles) out.add(corners[0], corners[1], corners[2]);
+    for (const std::uint32_t id : fewer.source_triangles) out.add(id);
+    out.add(fewer.distance);
+  }
+  return out;
+}
+
 transcript files() {
   const auto rock = support::moved<float>(support::rough_ball(2, 0.3, 4), 37.3);
   const auto text = take(encode_obj(rock.view()));
@@ -421,6 +438,7 @@ int main() {
   answers.print("solids", solids());
   answers.print("open-meshes", open_meshes());
   answers.print("fits", fits());
+  answers.print("simplified-meshes", simplified_meshes());
   answers.print("files", files());
   answers.finish();
 }
