@@ -2,19 +2,19 @@ include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 collidra_find_benchmark()
 
 add_executable(collidra_bench
-  work/contender.cpp work/fields.cpp work/file_trials.cpp work/gaps.cpp work/growth_trials.cpp
-  work/hull_trials.cpp work/index_trials.cpp work/queries.cpp
-  work/query_trials.cpp work/read_scene.cpp work/reference.cpp work/reference_shapes.cpp
-  work/rows.cpp work/scene.cpp
-  ours/candidates.cpp ours/closest_point.cpp ours/collidra.cpp ours/contacts.cpp ours/files.cpp
-  ours/hash.cpp ours/hull.cpp ours/moves.cpp ours/overlaps.cpp ours/ray_batch.cpp ours/rays.cpp
-  ours/opening.cpp ours/signed_distance.cpp ours/sweeps.cpp ours/tree.cpp
-  work/mesh_pair_trials.cpp ours/mesh_pairs.cpp
-  ours/manifolds.cpp ours/query_hull.cpp ours/separations.cpp
-  work/convex_pairs.cpp ours/convex_targets.cpp
-  work/height_field_trials.cpp ours/height_field.cpp
-  work/level_trials.cpp ours/level_changes.cpp ours/level_queries.cpp ours/placed.cpp
-  work/walks.cpp ours/walks.cpp
+  work/contender.cpp work/convex_pairs.cpp work/fields.cpp work/queries.cpp work/read_scene.cpp
+  work/rows.cpp work/scene.cpp work/walks.cpp
+  trials/file_trials.cpp trials/growth_trials.cpp trials/height_field_trials.cpp
+  trials/hull_trials.cpp trials/index_trials.cpp trials/level_trials.cpp trials/mesh_pair_trials.cpp
+  trials/query_trials.cpp
+  reference/gaps.cpp reference/reference.cpp reference/reference_shapes.cpp
+  ours/tree/candidates.cpp ours/tree/closest_point.cpp ours/tree/contacts.cpp
+  ours/tree/manifolds.cpp ours/tree/moves.cpp ours/tree/opening.cpp ours/tree/overlaps.cpp
+  ours/tree/query_hull.cpp ours/tree/ray_batch.cpp ours/tree/rays.cpp ours/tree/separations.cpp
+  ours/tree/signed_distance.cpp ours/tree/sweeps.cpp ours/tree/tree.cpp
+  ours/collidra.cpp ours/convex_targets.cpp ours/files.cpp ours/hash.cpp ours/height_field.cpp
+  ours/hull.cpp ours/level_changes.cpp ours/level_queries.cpp ours/mesh_pairs.cpp ours/placed.cpp
+  ours/walks.cpp
   peers/memcpy.cpp
   harness/json.cpp harness/measure.cpp harness/options.cpp harness/table.cpp
   main.cpp)
@@ -34,7 +34,11 @@ set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS
 
 # Each peer is a library of its own, so that its flags never reach our side.
 function(add_peer name)
-  add_library(bench_${name} STATIC peers/${name}.cpp)
+  if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/peers/${name})
+    add_library(bench_${name} STATIC peers/${name}/${name}.cpp)
+  else()
+    add_library(bench_${name} STATIC peers/${name}.cpp)
+  endif()
   target_link_libraries(bench_${name} PRIVATE collidra_own_code benchmark::benchmark ${ARGN})
   target_compile_definitions(bench_${name} PRIVATE NDEBUG)
   target_compile_options(bench_${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O3>)
@@ -66,7 +70,8 @@ if(Jolt_FOUND)
     list(FILTER definitions EXCLUDE REGEX "[<>]")
     set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
     add_peer(jolt Jolt::Jolt)
-    target_sources(bench_jolt PRIVATE peers/jolt_pairs.cpp peers/jolt_level.cpp peers/jolt_shapes.cpp peers/jolt_walks.cpp)
+    target_sources(bench_jolt PRIVATE peers/jolt/jolt_pairs.cpp peers/jolt/jolt_level.cpp
+      peers/jolt/jolt_shapes.cpp peers/jolt/jolt_walks.cpp)
   else()
     message(STATUS "Jolt is left out: ${Jolt_DIR} is not a Distribution build")
   endif()

@@ -1,7 +1,7 @@
 #include <collidra/spatial/spatial_hash.hpp>
 
-#include "candidates.hpp"
 #include "parts.hpp"
+#include "tree/candidates.hpp"
 
 namespace bench {
 namespace {

@@ -1,7 +1,7 @@
 #include "rows.hpp"
 
+#include "../trials/trials.hpp"
 #include "convex_pairs.hpp"
-#include "trials.hpp"
 #include "walks.hpp"
 
 namespace bench {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "jobs.hpp"
+#include "../jobs.hpp"
 
 namespace bench {
 

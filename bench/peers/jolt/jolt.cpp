@@ -12,8 +12,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "../work/contender.hpp"
-#include "denormals.hpp"
+#include "../../work/contender.hpp"
+#include "../denormals.hpp"
 #include "jolt_pairs.hpp"
 #include "jolt_shapes.hpp"
 #include "jolt_walks.hpp"

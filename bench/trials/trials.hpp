@@ -1,7 +1,7 @@
 // The work behind each row. One that gives no trial does not suit the scene.
 #pragma once
 
-#include "rows.hpp"
+#include "../work/rows.hpp"
 
 namespace bench::trials {
 

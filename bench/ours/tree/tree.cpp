@@ -2,7 +2,7 @@
 
 #include <collidra/threads.hpp>
 
-#include "parts.hpp"
+#include "../parts.hpp"
 
 namespace bench {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <collidra/query/candidates.hpp>
 
-#include "jobs.hpp"
+#include "../jobs.hpp"
 
 namespace bench {
 

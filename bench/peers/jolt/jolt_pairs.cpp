@@ -21,7 +21,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "denormals.hpp"
+#include "../denormals.hpp"
 #include "jolt_shapes.hpp"
 
 namespace bench {

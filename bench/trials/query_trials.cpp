@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "../../tests/support/random.hpp"
-#include "reference.hpp"
+#include "../reference/reference.hpp"
 #include "trials.hpp"
 
 namespace bench::trials {

@@ -1,7 +1,7 @@
 // Jolt's character controller on a recorded walk.
 #pragma once
 
-#include "../work/walks.hpp"
+#include "../../work/walks.hpp"
 #include "jolt_shapes.hpp"
 
 namespace bench {

@@ -11,7 +11,7 @@
 
 #include <memory>
 
-#include "denormals.hpp"
+#include "../denormals.hpp"
 
 namespace bench {
 namespace {

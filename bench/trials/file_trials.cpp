@@ -7,7 +7,7 @@
 
 #include "../../tests/format/sample_gltf.hpp"
 #include "../../tests/support/random.hpp"
-#include "fields.hpp"
+#include "../work/fields.hpp"
 #include "trials.hpp"
 
 namespace bench::trials {

@@ -5,7 +5,7 @@
 
 #include <variant>
 
-#include "jobs.hpp"
+#include "../jobs.hpp"
 
 namespace bench {
 

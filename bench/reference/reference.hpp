@@ -2,8 +2,8 @@
 // range within which a correct `float` implementation must fall.
 #pragma once
 
-#include "contender.hpp"
-#include "scene.hpp"
+#include "../work/contender.hpp"
+#include "../work/scene.hpp"
 
 namespace bench::reference {
 

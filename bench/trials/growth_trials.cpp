@@ -9,7 +9,7 @@
 #include <collidra/spatial/bvh.hpp>
 
 #include "../ours/jobs.hpp"
-#include "fields.hpp"
+#include "../work/fields.hpp"
 #include "trials.hpp"
 
 namespace bench::trials {

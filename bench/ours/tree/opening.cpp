@@ -1,8 +1,8 @@
 #include <collidra/query/raycast.hpp>
 #include <collidra/spatial/bvh_file.hpp>
 
-#include "jobs.hpp"
-#include "parts.hpp"
+#include "../jobs.hpp"
+#include "../parts.hpp"
 
 namespace bench::ours {
 

@@ -1,7 +1,7 @@
 // How far a shape is from one triangle, for the reference.
 #pragma once
 
-#include "scene.hpp"
+#include "../work/scene.hpp"
 
 namespace bench::reference {
 

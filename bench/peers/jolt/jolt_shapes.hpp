@@ -6,7 +6,7 @@
 #include <Jolt/Physics/Collision/Shape/Shape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 
-#include "../work/contender.hpp"
+#include "../../work/contender.hpp"
 
 namespace bench {
 

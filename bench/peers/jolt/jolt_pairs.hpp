@@ -1,7 +1,7 @@
 // Jolt's convex shapes against each other, with no bodies or broad phase between.
 #pragma once
 
-#include "../work/convex_pairs.hpp"
+#include "../../work/convex_pairs.hpp"
 
 namespace bench {
 

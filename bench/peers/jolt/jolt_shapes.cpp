@@ -10,7 +10,7 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/TaperedCylinderShape.h>
 
-#include "denormals.hpp"
+#include "../denormals.hpp"
 
 namespace bench {
 namespace {

@@ -11,7 +11,7 @@
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
-#include "denormals.hpp"
+#include "../denormals.hpp"
 
 namespace bench {
 namespace {
