@@ -2,11 +2,12 @@ include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 collidra_find_benchmark()
 
 add_executable(collidra_bench
-  work/contender.cpp work/convex_pairs.cpp work/fields.cpp work/queries.cpp work/read_scene.cpp
-  work/rows.cpp work/scene.cpp work/walks.cpp
+  work/contender.cpp work/convex_pairs.cpp work/fields.cpp work/props.cpp work/queries.cpp
+  work/read_scene.cpp work/rows.cpp work/scene.cpp work/walks.cpp
   trials/file_trials.cpp trials/growth_trials.cpp trials/height_field_trials.cpp
   trials/hull_trials.cpp trials/index_trials.cpp trials/level_trials.cpp trials/mesh_pair_trials.cpp
-  trials/query_trials.cpp
+  trials/query_trials.cpp trials/generation_trials.cpp
+  score/fit.cpp score/known_cases.cpp score/piece.cpp score/score.cpp score/surface.cpp
   reference/gaps.cpp reference/reference.cpp reference/reference_shapes.cpp
   ours/tree/candidates.cpp ours/tree/closest_point.cpp ours/tree/contacts.cpp
   ours/tree/manifolds.cpp ours/tree/moves.cpp ours/tree/opening.cpp ours/tree/overlaps.cpp
@@ -14,7 +15,7 @@ add_executable(collidra_bench
   ours/tree/signed_distance.cpp ours/tree/sweeps.cpp ours/tree/tree.cpp
   ours/collidra.cpp ours/convex_targets.cpp ours/files.cpp ours/hash.cpp ours/height_field.cpp
   ours/hull.cpp ours/level_changes.cpp ours/level_queries.cpp ours/mesh_pairs.cpp ours/placed.cpp
-  ours/walks.cpp
+  ours/walks.cpp ours/generation.cpp
   peers/memcpy.cpp
   harness/json.cpp harness/measure.cpp harness/options.cpp harness/table.cpp
   main.cpp)
@@ -48,7 +49,7 @@ function(add_peer name)
 endfunction()
 
 set(COLLIDRA_PEERS_DIR ${PROJECT_SOURCE_DIR}/build/peers CACHE PATH
-    "Where to look for Embree, Jolt and Coal before the system's folders")
+    "Where to look for conda-forge's peers before the system's folders")
 
 # Peers from conda-forge need the newer C++ runtime that comes with them.
 if(EXISTS ${COLLIDRA_PEERS_DIR}/lib/libstdc++.so)
@@ -85,6 +86,28 @@ if(COLLIDRA_COAL_HEADERS AND COLLIDRA_COAL_EIGEN AND COLLIDRA_COAL_LIBRARY)
   add_peer(coal ${COLLIDRA_COAL_LIBRARY})
   target_include_directories(bench_coal SYSTEM PRIVATE ${COLLIDRA_COAL_HEADERS} ${COLLIDRA_COAL_EIGEN})
   target_compile_definitions(bench_coal PRIVATE COAL_HAS_OCTOMAP COAL_HAVE_OCTOMAP)
+endif()
+
+find_package(meshoptimizer 1.0 QUIET CONFIG HINTS ${COLLIDRA_PEERS_DIR})
+if(meshoptimizer_FOUND)
+  add_peer(meshoptimizer meshoptimizer::meshoptimizer)
+endif()
+
+find_path(COLLIDRA_COACD_HEADERS coacd/coacd.h HINTS ${COLLIDRA_PEERS_DIR}/include)
+find_library(COLLIDRA_COACD_LIBRARY _coacd HINTS ${COLLIDRA_PEERS_DIR}/lib)
+if(COLLIDRA_COACD_HEADERS AND COLLIDRA_COACD_LIBRARY)
+  add_peer(coacd ${COLLIDRA_COACD_LIBRARY})
+  target_include_directories(bench_coacd SYSTEM PRIVATE ${COLLIDRA_COACD_HEADERS})
+endif()
+
+option(COLLIDRA_BENCH_WITH_CGAL "Compile the peer CGAL, which is slow to build" OFF)
+if(COLLIDRA_BENCH_WITH_CGAL)
+  list(APPEND CMAKE_PREFIX_PATH ${COLLIDRA_PEERS_DIR})
+  set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE ON)
+  find_package(CGAL 6 QUIET CONFIG)
+  if(CGAL_FOUND)
+    add_peer(cgal CGAL::CGAL)
+  endif()
 endif()
 
 find_package(Bullet QUIET)

@@ -8,6 +8,7 @@
 #include "harness/measure.hpp"
 #include "harness/options.hpp"
 #include "harness/report.hpp"
+#include "work/props.hpp"
 
 namespace bench {
 namespace {
@@ -51,6 +52,7 @@ void require_known_names(const options& chosen, const std::vector<scene_source>&
     }
   }
   for (const scene_source& source : sources) add_once(scenes, source.name);
+  for (const scene_source& prop : find_props()) add_once(scenes, prop.name);
   require_known("row", chosen.rows, rows);
   require_known("peer", chosen.peers, peers);
   require_known("variant", chosen.variants, {"compact", "double"});
@@ -92,6 +94,7 @@ report plan(const options& chosen) {
     planned.definition = &definition;
     for (const std::string& name : definition.contenders) {
       if (name != definition.contenders[0] && !is_chosen(chosen.peers, name)) continue;
+      if (is_slow_peer(name) && !contains(chosen.peers, name)) continue;
       if (!enter(planned, run, name)) add_once(run.missing_peers, name);
     }
     if (!definition.on_scene || definition.contenders[0] != "collidra") continue;
@@ -137,6 +140,13 @@ void measure_scene(report& run, const scene_source& source) {
   }
 }
 
+void measure_prop(report& run, const scene_source& prop) {
+  for (row_report& measured : run.rows) {
+    const auto& on_prop = measured.definition->on_prop;
+    if (on_prop) record(measured, prop.name, on_prop(prop.make()), run.rounds);
+  }
+}
+
 void measure_and_report(const options& chosen) {
   const std::vector<scene_source> sources = find_scenes(chosen.files);
   require_known_names(chosen, sources);
@@ -147,6 +157,9 @@ void measure_and_report(const options& chosen) {
   for (const scene_source& source : sources) {
     if (!is_chosen(chosen.scenes, source.name)) continue;
     within(source.name, [&] { measure_scene(run, source); });
+  }
+  for (const scene_source& prop : find_props()) {
+    if (is_chosen(chosen.scenes, prop.name)) within(prop.name, [&] { measure_prop(run, prop); });
   }
   for (row_report& measured : run.rows) {
     for (const own_input& input : measured.definition->own_inputs) {

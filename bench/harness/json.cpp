@@ -46,11 +46,16 @@ std::string json_contender(const contender& who) {
   return json_object({{"name", json_string(who.name)}, {"version", json_string(who.version)}});
 }
 
+std::string json_quality(const quality& one) {
+  return json_object({{"name", json_string(one.name)}, {"value", json_number(one.value)}});
+}
+
 std::string json_figure(const figure& one) {
   return json_object({{"contender", json_string(one.contender)},
                       {"best", json_number(one.best)},
                       {"median", json_number(one.median)},
-                      {"mismatches", std::to_string(one.mismatches)}});
+                      {"mismatches", std::to_string(one.mismatches)},
+                      {"qualities", json_array(one.qualities, json_quality)}});
 }
 
 std::string json_outcome(const outcome& one) {

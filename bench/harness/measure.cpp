@@ -87,25 +87,31 @@ public:
 /// machine falls on all of them. The whole process is clocked, in case a peer starts a thread.
 std::vector<std::vector<double>> time_in_turns(const std::vector<job>& jobs, std::uint64_t rounds,
                                                bool uses_wall_clock) {
+  std::vector<std::size_t> turns;
+  for (std::uint64_t round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (round < jobs[i].most_runs.value_or(rounds)) turns.push_back(i);
+    }
+  }
   std::size_t turn = 0;
   const auto take_turn = [&](benchmark::State& state) {
-    const job& work = jobs[turn++ % jobs.size()];
+    const job& work = jobs[turns.at(turn++)];
     while (state.KeepRunning()) work.run();
     if (work.tidy) work.tidy();
   };
-  for (std::uint64_t i = 0; i < rounds * jobs.size(); ++i) {
+  for (std::size_t i = 0; i < turns.size(); ++i) {
     benchmark::RegisterBenchmark("turn", take_turn)->Iterations(1)->MeasureProcessCPUTime();
   }
   time_collector collector;
   collector.uses_wall_clock = uses_wall_clock;
   benchmark::RunSpecifiedBenchmarks(&collector, "turn");
   benchmark::ClearRegisteredBenchmarks();
-  if (collector.nanoseconds.size() != rounds * jobs.size()) {
+  if (collector.nanoseconds.size() != turns.size()) {
     throw std::runtime_error("a BENCHMARK_ environment variable has changed what is run");
   }
 
   std::vector<std::vector<double>> times(jobs.size());
-  for (std::size_t i = 0; i < turn; ++i) times[i % jobs.size()].push_back(collector.nanoseconds[i]);
+  for (std::size_t i = 0; i < turn; ++i) times[turns[i]].push_back(collector.nanoseconds[i]);
   for (auto& of_one : times) std::sort(of_one.begin(), of_one.end());
   return times;
 }
@@ -124,11 +130,12 @@ std::vector<figure> measure(const trial& work, const std::vector<contender>& con
   }
   if (jobs[0].count) return figures;
 
-  check_answers(work, jobs, figures);
+  if (!jobs[0].qualities) check_answers(work, jobs, figures);
   const auto times = time_in_turns(jobs, rounds, work.uses_wall_clock);
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     figures[i].best = times[i].front() / work.divisor;
     figures[i].median = times[i][times[i].size() / 2] / work.divisor;
+    if (jobs[i].qualities) figures[i].qualities = jobs[i].qualities();
   }
   return figures;
 }

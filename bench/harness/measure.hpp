@@ -15,6 +15,7 @@ struct figure {
   double best = 0, median = 0;
   /// How many of its answers differed from ours.
   std::size_t mismatches = 0;
+  std::vector<quality> qualities = {};
 };
 
 /// A figure for each of `contenders`, of which ours is the first. Throws if the answers disagree.

@@ -33,8 +33,9 @@ the colliders in $COLLIDRA_TEST_DATA/scenes. Lists are separated by commas.
 
   --with-peers     install the peers first
   --only ROWS      these rows; "ray" stands for every "ray-" row, "sweep" for every "sweep-" row
-  --scene NAMES    these scenes
-  --against PEERS  these peers, or "none"
+  --scene NAMES    these scenes, or props for decompose, simplify and fit
+  --against PEERS  these peers, or "none"; coacd and cgal are slow, so they are installed and run
+                   only when named here
   --also VARIANTS  compact or double: our tree in that form too, beside the default; double is
                    compiled only when asked for, in a build folder of its own
   --backend NAME   portable, sse2, neon or avx2, for Collidra's queries (default: the best)
@@ -43,7 +44,7 @@ the colliders in $COLLIDRA_TEST_DATA/scenes. Lists are separated by commas.
   --rounds N       how often the contenders take turns; the best round counts (default: 5)
   --json FILE      also write every figure to FILE
 
-Exit status: 0 measured, 1 answers disagree or an input is refused, 2 wrong usage.
+Exit status: 0 measured, 1 an answer is wrong or an input is refused, 2 wrong usage.
 )";
 
 options parse_options(const std::vector<std::string>& arguments) {

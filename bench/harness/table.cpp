@@ -57,6 +57,29 @@ void print_cells(const cells& line) {
               line[2].c_str(), line[3].c_str(), line[4].c_str(), line[5].c_str(), line[6].c_str());
 }
 
+void print_summary(const row_report& measured, const std::string& label, const std::string& unit) {
+  bool is_first = true;
+  for (const summary& line : summarise(measured)) {
+    print_cells({is_first ? label : "", line.contender, as_figure(line.mean), unit,
+                 line.ratio ? as_ratio(*line.ratio) : "",
+                 line.ratio ? as_ratio(line.worst) : as_figure(line.worst), line.worst_input});
+    is_first = false;
+  }
+}
+
+/// Sums up the main quality as if it were the time, if all inputs have one.
+void print_quality_summary(row_report measured) {
+  std::string unit;
+  for (outcome& one : measured.outcomes) {
+    for (figure& scored : one.figures) {
+      if (scored.qualities.empty()) return;
+      scored.best = scored.qualities[0].value;
+      unit = scored.qualities[0].name;
+    }
+  }
+  print_summary(measured, "", unit);
+}
+
 }  // namespace
 
 std::vector<summary> summarise(const row_report& measured) {
@@ -101,6 +124,17 @@ void print_outcome(const row& definition, const outcome& measured) {
     if (peer.mismatches > 0) std::printf(" (%zu differ)", peer.mismatches);
   }
   std::printf("\n");
+  for (const figure& scored : measured.figures) {
+    if (scored.qualities.empty()) continue;
+    std::printf("%-12s   %-14s", "", scored.contender.c_str());
+    const char* separator = " ";
+    for (const quality& one : scored.qualities) {
+      const bool is_whole = one.value == std::round(one.value);
+      std::printf("%s%s %.*f", separator, one.name.c_str(), is_whole ? 0 : 3, one.value);
+      separator = ", ";
+    }
+    std::printf("\n");
+  }
   std::fflush(stdout);
 }
 
@@ -110,13 +144,8 @@ void print_table(const report& run) {
   for (const row_report& measured : run.rows) {
     const row& definition = *measured.definition;
     if (measured.outcomes.empty()) print_cells({definition.name, "no scene suits this row"});
-    bool is_first = true;
-    for (const summary& line : summarise(measured)) {
-      print_cells({is_first ? definition.name : "", line.contender, as_figure(line.mean),
-                   definition.unit, line.ratio ? as_ratio(*line.ratio) : "",
-                   line.ratio ? as_ratio(line.worst) : as_figure(line.worst), line.worst_input});
-      is_first = false;
-    }
+    print_summary(measured, definition.name, definition.unit);
+    print_quality_summary(measured);
   }
 }
 

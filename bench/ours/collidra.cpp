@@ -44,6 +44,11 @@ std::vector<contender> collidra_contenders() {
     all.push_back({name, version});
     all.back().on_level = on_level;
   }
+  for (contender& variant : all) {
+    variant.decompose = ours::decompose;
+    variant.simplify = ours::simplify;
+    variant.fit = ours::fit;
+  }
 #ifdef COLLIDRA_BENCH_DOUBLE
   all.push_back({"collidra-double", version, ours::build_double_tree});
 #endif

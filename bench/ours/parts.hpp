@@ -21,6 +21,10 @@ job on_baked_prop(const level& input);
 job open_tree(const scene& mesh, const std::vector<ray>& rays);
 job convex_hull(const std::vector<point>& points);
 
+score::pieces decompose(const scene& mesh);
+scene simplify(const scene& mesh, double max_distance);
+shape fit(const scene& mesh, primitive kind);
+
 digest sha256(const void* data, std::size_t size);
 job validate_collider(const std::string& file);
 job read_model(const std::string& file);

@@ -1,36 +1,9 @@
 // Trials on pairs of props.
-#include <cstdlib>
-#include <filesystem>
-
-#include "../../tests/support/meshes.hpp"
+#include "../work/props.hpp"
 #include "trials.hpp"
 
 namespace bench {
 namespace {
-
-std::vector<scene> find_props() {
-  std::vector<scene> props;
-  const char* data = std::getenv("COLLIDRA_TEST_DATA");
-  if (data != nullptr && std::filesystem::is_directory(std::string(data) + "/props")) {
-    std::vector<std::string> paths;
-    for (const auto& file : std::filesystem::directory_iterator(std::string(data) + "/props")) {
-      if (file.path().extension() == ".b3collider") paths.push_back(file.path().string());
-    }
-    std::sort(paths.begin(), paths.end());
-    props.reserve(paths.size());
-    for (const std::string& path : paths) props.push_back(read_scene(path));
-  }
-  if (!props.empty()) return props;
-
-  // Flattened, rough balls of 512 to 8,192 triangles.
-  for (int levels = 3; levels <= 5; ++levels) {
-    const auto ball = support::rough_ball(levels, 1.0 / (1 << levels), 1);
-    scene& prop = props.emplace_back();
-    for (const point& p : ball.points) prop.points.push_back({p.x, p.y * 0.7F, p.z * 0.4F});
-    prop.triangles = ball.triangles;
-  }
-  return props;
-}
 
 void fit_in_unit_ball(scene& prop) {
   point lo = prop.points[0], hi = lo;
@@ -59,7 +32,7 @@ collidra::quat<float> any_prop_rotation(support::random& numbers) {
 
 std::shared_ptr<const prop_pairs> make_prop_pairs(std::uint64_t seed, std::size_t count) {
   const auto made = std::make_shared<prop_pairs>();
-  made->props = find_props();
+  for (const scene_source& source : find_props()) made->props.push_back(source.make());
   for (scene& prop : made->props) fit_in_unit_ball(prop);
   support::random numbers(seed);
   const auto any_prop_at = [&](const dvec3& center) {

@@ -49,6 +49,12 @@ trial growth_of_import(sampling draw, const std::string& format);
 trial growth_of_closing(sampling draw);
 trial growth_of_stitching(sampling draw);
 trial growth_of_nnl(sampling draw);
+trial growth_of_decompose(sampling draw);
+trial growth_of_simplify(sampling draw);
+
+trial decompose(const scene& prop);
+trial simplify(const scene& prop);
+trial fit(const scene& prop, primitive kind);
 
 trial hull_of_ball(sampling draw);
 trial hull_of_sphere(sampling draw);

@@ -31,6 +31,15 @@ std::vector<contender> installed_contenders() {
 #ifdef COLLIDRA_BENCH_QHULL
   all.push_back(qhull_contender());
 #endif
+#ifdef COLLIDRA_BENCH_COACD
+  all.push_back(coacd_contender());
+#endif
+#ifdef COLLIDRA_BENCH_MESHOPTIMIZER
+  all.push_back(meshoptimizer_contender());
+#endif
+#ifdef COLLIDRA_BENCH_CGAL
+  all.push_back(cgal_contender());
+#endif
   return all;
 }
 

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "generation.hpp"
 #include "level.hpp"
 #include "mesh_pairs.hpp"
 #include "scene.hpp"
@@ -29,12 +30,23 @@ struct answer {
 
 inline constexpr double no_hit = std::numeric_limits<double>::infinity();
 
+/// A measure of what was generated.
+struct quality {
+  std::string name;
+  double value;
+};
+
 /// One contender's share of a trial. It has either `run`, or a `count` that needs no clock.
 struct job {
   std::function<void()> run;                     ///< The whole loop, timed.
   std::function<std::vector<answer>()> answers;  ///< The same work, for checking.
   std::function<void()> tidy;                    ///< Follows each run, off the clock.
   std::optional<double> count;
+  /// In place of `answers`, scores what the last run made. The first measure is the main one, and
+  /// less of it is better. Throws if the result is wrong.
+  std::function<std::vector<quality>()> qualities;
+  /// For work too long to repeat in every round.
+  std::optional<std::uint64_t> most_runs;
 };
 
 /// Times `ask` over all queries, forcing each whole result into being. `to_answer` answers one
@@ -178,7 +190,18 @@ struct contender {
   job (*convex_pairs)(const convex_set& set, convex_question question) = nullptr;
   /// Makes each tick of a walk that outlives the job.
   job (*walk)(const recorded_walk& walk, tick_figure figure) = nullptr;
+  /// Within `piece_budget` and `points_a_piece`.
+  score::pieces (*decompose)(const scene& mesh) = nullptr;
+  scene (*simplify)(const scene& mesh, double max_distance) = nullptr;
+  shape (*fit)(const scene& mesh, primitive kind) = nullptr;
+  /// Its `simplify` takes the distance as an estimate, not as a bound.
+  bool estimates_distance = false;
 };
+
+inline bool is_collidra(const contender& who) { return who.name.rfind("collidra", 0) == 0; }
+
+/// A peer that takes so long that it runs only when asked for by name, and then once.
+inline bool is_slow_peer(const std::string& name) { return name == "coacd" || name == "cgal"; }
 
 template <class Index, auto... Settings>
 std::unique_ptr<mesh_index> build_index(const scene& mesh) {
@@ -201,6 +224,9 @@ contender bullet_contender();
 contender coal_contender();
 contender openssl_contender();
 contender qhull_contender();
+contender coacd_contender();
+contender meshoptimizer_contender();
+contender cgal_contender();
 
 job jolt_on_level(const level& input);
 job bullet_on_level(const level& input);

@@ -82,6 +82,17 @@ row placed_row(const char* name, level_question question) {
           {input("rigid", {1, 1, 1}), input("100 to 1", {100, 1, 1})}};
 }
 
+/// It has no headline ratio, since times mean little without the qualities beside them.
+row generation_row(const char* name, std::vector<std::string> peers, trial (*work)(const scene&)) {
+  peers.insert(peers.begin(), "collidra");
+  return {name, "ms/prop", std::move(peers), "", nullptr, {}, work};
+}
+
+row fit_row(const char* name, primitive kind) {
+  const auto work = [kind](const scene& prop) { return trials::fit(prop, kind); };
+  return {name, "us/prop", {"collidra"}, "", nullptr, {}, work};
+}
+
 scene_trial on_terrain(trial (*work)(indexed_scene&, sampling)) {
   return [work](indexed_scene& on, sampling draw) -> std::optional<trial> {
     if (!on.mesh.is_terrain) return {};
@@ -185,6 +196,11 @@ const std::vector<row>& all_rows() {
       convex_row("convex-penetration", convex_question::penetration),
       convex_row("convex-manifold", convex_question::manifold),
       convex_row("convex-sweep", convex_question::sweep),
+      generation_row("decompose", {"coacd"}, decompose),
+      generation_row("simplify", {"meshoptimizer", "cgal"}, simplify),
+      fit_row("fit-box", primitive::fitted_box),
+      fit_row("fit-sphere", primitive::fitted_sphere),
+      fit_row("fit-capsule", primitive::fitted_capsule),
       {"sha256",
        "ns/KiB",
        {"collidra", "openssl"},
@@ -223,7 +239,9 @@ const std::vector<row>& all_rows() {
         {"stl", [](sampling draw) { return growth_of_import(draw, "stl"); }},
         {"holes", growth_of_closing},
         {"crack", growth_of_stitching},
-        {"nnl", growth_of_nnl}}},
+        {"nnl", growth_of_nnl},
+        {"decompose", growth_of_decompose},
+        {"simplify", growth_of_simplify}}},
   };
   return rows;
 }

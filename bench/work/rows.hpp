@@ -72,6 +72,7 @@ struct row {
   std::string against;
   scene_trial on_scene;
   std::vector<own_input> own_inputs = {};
+  std::function<trial(const scene&)> on_prop = nullptr;
 };
 
 const std::vector<row>& all_rows();
