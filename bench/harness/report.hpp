@@ -24,6 +24,9 @@ struct row_report {
   /// So many of the last contenders are variants of ours that `--also` has added.
   std::size_t variant_count = 0;
   std::vector<outcome> outcomes;
+  /// One error near zero would decide a geometric mean, so qualities get an arithmetic mean, and
+  /// their ratios a harmonic one.
+  bool holds_qualities = false;
 };
 
 struct report {
@@ -38,7 +41,7 @@ struct report {
 /// One line of the table: a contender's figures over all of a row's inputs.
 struct summary {
   std::string contender;
-  double mean = 0;  ///< Geometric, as is `ratio`.
+  double mean = 0;  ///< Geometric, as is `ratio`, except for qualities.
   /// A peer's figure over ours. Our own line has none, nor does a row in which we score zero.
   std::optional<double> ratio;
   /// The lowest ratio, or without one the highest figure.

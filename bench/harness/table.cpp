@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <numeric>
 
 #include "report.hpp"
 
@@ -13,6 +14,15 @@ double geometric_mean(const std::vector<double>& values) {
   return std::exp(log_sum / static_cast<double>(values.size()));
 }
 
+double arithmetic_mean(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double harmonic_mean(std::vector<double> values) {
+  for (double& value : values) value = 1 / value;
+  return 1 / arithmetic_mean(values);
+}
+
 /// Sums up, for each input, the best figure of contenders `first` to `last`.
 summary summarise_best_of(const row_report& measured, const std::string& name, std::size_t first,
                           std::size_t last) {
@@ -21,14 +31,18 @@ summary summarise_best_of(const row_report& measured, const std::string& name, s
     double best = one.figures[first].best;
     for (std::size_t i = first; i <= last; ++i) best = std::min(best, one.figures[i].best);
     values.push_back(best);
-    if (first > 0 && one.figures[0].best > 0) ratios.push_back(best / one.figures[0].best);
+    const double ours = one.figures[0].best;
+    if (first > 0 && (ours > 0 || measured.holds_qualities)) {
+      ratios.push_back(best == ours ? 1 : best / ours);
+    }
   }
 
   summary line;
   line.contender = name;
-  line.mean = geometric_mean(values);
+  line.mean = measured.holds_qualities ? arithmetic_mean(values) : geometric_mean(values);
   const bool has_ratio = ratios.size() == values.size();
-  if (has_ratio) line.ratio = geometric_mean(ratios);
+  if (has_ratio)
+    line.ratio = measured.holds_qualities ? harmonic_mean(ratios) : geometric_mean(ratios);
   const auto& ranked = has_ratio ? ratios : values;
   const auto [lowest, highest] = std::minmax_element(ranked.begin(), ranked.end());
   const auto worst = has_ratio ? lowest : highest;
@@ -69,6 +83,7 @@ void print_summary(const row_report& measured, const std::string& label, const s
 
 /// Sums up the main quality as if it were the time, if all inputs have one.
 void print_quality_summary(row_report measured) {
+  measured.holds_qualities = true;
   std::string unit;
   for (outcome& one : measured.outcomes) {
     for (figure& scored : one.figures) {
