@@ -56,7 +56,7 @@ private:
 
   result<void> find_pieces(const source_solid<Alloc>& source) {
     const std::size_t most_pieces = minimum(options_.max_pieces, std::size_t{1} << 16);
-    piece_search<Alloc> search(source, most_pieces, minimum(options_.max_points, 64), allocator_);
+    split_search<Alloc> search(source, most_pieces, minimum(options_.max_points, 64), allocator_);
     bool is_single = most_pieces == 1;
     if (!is_single && !test_convexity(source, unit_.whole, allocator_, is_single))
       return out_of_memory();

@@ -13,9 +13,9 @@ inline namespace COLLIDRA_ISA {
 
 /// Its methods return false when memory runs out, or when `go_on(share_done)` does.
 template <class Alloc>
-class piece_search {
+class split_search {
 public:
-  piece_search(const source_solid<Alloc>& source, std::size_t most_pieces, std::size_t most_points,
+  split_search(const source_solid<Alloc>& source, std::size_t most_pieces, std::size_t most_points,
                const Alloc& allocator)
       : source_(source),
         allocator_(allocator),

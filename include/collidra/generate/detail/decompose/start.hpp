@@ -92,7 +92,7 @@ template <class Alloc>
 /// runs out.
 template <class Alloc>
 [[nodiscard]] bool add_shells(const piece<Alloc>& whole, std::size_t most, const Alloc& allocator,
-                              piece_search<Alloc>& search) {
+                              split_search<Alloc>& search) {
   const std::size_t count = whole.points.size();
   disjoint_sets<Alloc> sets(allocator);
   if (!sets.start(count)) return false;
