@@ -126,11 +126,17 @@ private:
     dvec3 points[most_corners * 3 / 2];
     int count = 0;
 
-    COLLIDRA_INLINE void add(const dvec3& point) { points[count++] = point; }
+    std::uint32_t near_corners = 0;  ///< A bit for each that is known to be near the target.
+
+    COLLIDRA_INLINE void add(const dvec3& point, std::uint32_t is_near = 0) {
+      near_corners |= is_near << count;
+      points[count++] = point;
+    }
   };
 
+  /// `target` is null, or the last triangle located, which `near_corners` then refers to.
   // NOLINTNEXTLINE(misc-no-recursion): the depth is capped.
-  bool covers(const polygon& patch, int depth) {
+  bool covers(polygon& patch, int depth, const target_triangle* target = nullptr) {
     if (depth > most_depth || steps_left_ == 0) return false;
     --steps_left_;
     polygon inner, outer;
@@ -142,38 +148,45 @@ private:
     dvec3 center = patch.points[0];
     for (int i = 1; i < patch.count; ++i) center = center + patch.points[i];
     center = center * (1.0 / patch.count);
-    const target_triangle* const target = targets_.locate(center);
-    if (target == nullptr) return false;
-
-    triangle_offset worst = target->offset_to(patch.points[0]);
-    dvec3 corner = patch.points[0];
-    for (int i = 1; i < patch.count; ++i) {
-      const triangle_offset each = target->offset_to(patch.points[i]);
-      if (each.squared <= worst.squared) continue;
-      worst = each;
-      corner = patch.points[i];
+    if (target == nullptr) {
+      patch.near_corners = 0;
+      target = targets_.locate(center);
+      if (target == nullptr) return false;
     }
-    if (limit_.accepts(worst.squared)) return targets_.keep();
+    triangle_offset way{};
+    int beyond_at = 0;
+    for (; beyond_at < patch.count; ++beyond_at) {
+      if ((patch.near_corners >> beyond_at & 1) != 0) continue;
+      way = target->offset_to(patch.points[beyond_at]);
+      if (!limit_.accepts(way.squared)) break;
+      patch.near_corners |= 1U << beyond_at;
+    }
+    if (beyond_at == patch.count) return targets_.keep();
+    const dvec3& corner = patch.points[beyond_at];
 
     // Cut parallel to the target's rim, and as far beyond it as the tolerance has room for.
-    const double rise = dot(worst.offset, target->normal),
+    const double rise = dot(way.offset, target->normal),
                  steps = mul(rise, target->over_normal_squared);
     const double room = limit_.allowed - mul(rise, steps);
-    dvec3 across = worst.offset - target->normal * steps;
+    dvec3 across = way.offset - target->normal * steps;
     const double beyond = dot(across, across);
-    const bool is_beyond = beyond > worst.squared * 0x1p-20;
-    dvec3 origin = corner - worst.offset;
+    const bool is_beyond = beyond > way.squared * 0x1p-20;
+    dvec3 origin = corner - way.offset;
     if (is_beyond && room > 0) origin = origin + across * mul(0.7, square_root(room / beyond));
     if (!is_beyond || !(dot(center - origin, across) < 0)) {
       // The rim does not part the corner from the centre, so halve the polygon instead.
       across = corner - center;
       origin = center;
+      target = nullptr;
       if (dot(across, across) < limit_.allowed / 64) return false;
     }
-    if (room < 0 && targets_.locate(corner) == nullptr) return false;
+    if (room < 0) {
+      if (targets_.locate(corner) == nullptr) return false;
+      target = nullptr;
+    }
     cut(patch, origin, across, inner, outer);
-    return (outer.count == 0 || covers(outer, depth + 1)) &&
-           (inner.count == 0 || covers(inner, depth + 1));
+    return (inner.count == 0 || covers(inner, depth + 1, target)) &&
+           (outer.count == 0 || covers(outer, depth + 1));
   }
 
   static void cut(const polygon& patch, const dvec3& origin, const dvec3& across, polygon& inner,
@@ -188,7 +201,7 @@ private:
         inner.add(crossing);
         outer.add(crossing);
       }
-      (to_side > 0 ? outer : inner).add(to);
+      (to_side > 0 ? outer : inner).add(to, patch.near_corners >> i & 1);
       from = to;
       from_side = to_side;
     }

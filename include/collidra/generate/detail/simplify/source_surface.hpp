@@ -55,13 +55,12 @@ public:
   /// The nearest triangle that `keep` accepts, or `no_id`. It may be a little beyond `reach`.
   template <class Filter>
   std::uint32_t nearest(const dvec3& point, double reach, const Filter& keep) const {
-    // One type of filter, so that the query is compiled once.
-    query_options options{any_filter{&keep, [](const void* erased, std::uint32_t t) -> bool {
-                                       return (*static_cast<const Filter*>(erased))(t);
-                                     }}};
+    // The filter's type is erased, so that the query is compiled once.
+    query_options typed{keep};
+    query_options options{erase_filter(typed)};
     options.max_distance = mul(reach, to_tree_) + 0x1p-22;
-    const auto hit = closest_point(*tree_, in_tree(point), options);
-    return hit ? hit->triangle : no_id;
+    const auto best = find_nearest_triangle(index_access::tree_of(*tree_), in_tree(point), options);
+    return best.key == no_key ? no_id : triangle_in(best.key);
   }
 
   /// A triangle of the same kind as `start` that is within the limit of `point`, and is left in
@@ -114,13 +113,6 @@ public:
   }
 
 private:
-  struct any_filter {
-    const void* filter;
-    bool (*call)(const void* filter, std::uint32_t triangle);
-
-    bool operator()(std::uint32_t triangle) const { return call(filter, triangle); }
-  };
-
   struct walker {
     const source_surface& source;
     std::uint32_t at;
