@@ -25,6 +25,7 @@
 #include "format/text_model.hpp"
 #include "generate/decompose.hpp"
 #include "generate/fit.hpp"
+#include "generate/pieces.hpp"
 #include "generate/simplify.hpp"
 #include "geometry/clean.hpp"
 #include "geometry/transform_algebra.hpp"

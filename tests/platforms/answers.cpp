@@ -374,6 +374,10 @@ transcript fits() {
   transcript out;
   out.add(center, half, turn.x, turn.y, turn.z, turn.w);
   out.add(ball.center, ball.radius, pill.a, pill.b, pill.radius);
+  const convex_hull<support::dvec3> pieces[] = {
+      take(build_hull(rock.view())),
+      take(build_hull(support::moved<double>(rock, 0.9, {0.3, 0.2, 0.1}).points))};
+  out.add(take(mass_of_union(pieces, 2.7)));
   return out;
 }
 

@@ -56,7 +56,8 @@ enum class errc : std::uint8_t {
   stale_handle,  ///< The handle is invalid, or its shape has been removed.
   not_dynamic,   ///< Only a dynamic body can do this.
 
-  cancelled,  ///< The host's progress callback returned false.
+  cancelled,   ///< The host's progress callback returned false.
+  not_convex,  ///< A shell that must be convex has a dent.
 };
 
 /// The unit of a position's index.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "../core/result.hpp"
+#include "../core/validate_mesh.hpp"
 #include "../geometry/clean.hpp"
 #include "../geometry/transform.hpp"
 #include "model.hpp"
@@ -112,6 +113,47 @@ result<model<Vec, Alloc>> model_alone(result<cleaned_model<Vec, Alloc>> copy) {
 }  // namespace detail
 
 inline namespace COLLIDRA_ISA {
+
+/// A model of your own mesh, for the writers that give each part a name. It copies both arguments,
+/// has no materials, and gives its format as `obj`. Fails as `validate_mesh` does, with
+/// `count_mismatch` unless the parts cover the mesh in order, or with `bad_index` for a triangle
+/// that uses another part's point.
+template <class Vec, class Alloc = default_allocator<>>
+result<model<vector_t<Vec>, Alloc>> make_model(const mesh_view<Vec>& mesh,
+                                               span<const model_part> parts,
+                                               const Alloc& allocator = Alloc()) {
+  using namespace detail;
+  if (const auto valid = validate_mesh(mesh); !valid) return valid.error();
+  model_data<vector_t<Vec>, Alloc> data(allocator);
+  std::uint64_t points = 0, triangles = 0;
+  for (model_part part : parts) {
+    if (part.first_point != points || part.first_triangle != triangles) {
+      return fail(errc::count_mismatch, nowhere, "part ", data.parts.size(),
+                  " must start at point ", points, " and triangle ", triangles);
+    }
+    points += part.point_count;
+    triangles += part.triangle_count;
+    for (std::size_t id = part.first_triangle; id < triangles && id < mesh.triangle_count(); ++id) {
+      for (const std::uint32_t number : mesh.triangle(id)) {
+        if (number >= part.first_point && number < points) continue;
+        return fail(errc::bad_index, at_triangle(id), "point ", number, " is not of its part");
+      }
+    }
+    part.material = no_material;
+    if (!keep_name(data, part.name, part.name) || !data.parts.push_back(part)) {
+      return out_of_memory();
+    }
+  }
+  if (points != mesh.point_count() || triangles != mesh.triangle_count()) {
+    return fail(errc::count_mismatch, nowhere, "the parts have ", points, " points and ", triangles,
+                " triangles, but the mesh has ", mesh.point_count(), " and ",
+                mesh.triangle_count());
+  }
+  auto copy = copy_mesh(mesh, allocator);
+  if (!copy) return copy.error();
+  data.mesh = *std::move(copy);
+  return private_access::make<model<vector_t<Vec>, Alloc>>(model_format::obj, std::move(data));
+}
 
 /// The parts for which `keep(part)` is true, in order; there may be none. Materials and texture
 /// points all stay, under the same numbers.
