@@ -1,7 +1,10 @@
 add_executable(collidra_tool
-  tool/bake.cpp tool/command.cpp tool/deflate.cpp tool/edits.cpp tool/encode.cpp tool/input.cpp
+  tool/bake.cpp tool/command.cpp tool/deflate.cpp tool/edits.cpp tool/encode.cpp tool/fit.cpp
+  tool/input.cpp tool/overlay.cpp tool/pieces.cpp
   tool/inspect.cpp tool/json.cpp tool/main.cpp tool/output.cpp tool/png.cpp tool/progress.cpp
   tool/render.cpp tool/simplify.cpp tool/survey.cpp tool/text.cpp tool/values.cpp tool/view.cpp)
+find_package(Threads REQUIRED)
+target_link_libraries(collidra_tool PRIVATE Threads::Threads)
 # One unit, so that the library's headers are compiled once.
 set_target_properties(collidra_tool PROPERTIES
   OUTPUT_NAME collidra UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -31,12 +31,13 @@ exit_status bake(const arguments& given) {
 
   const std::string& from = given.operands[0];
   collidra::read_options reading;
-  reading.allow_obj_without_faces = wanted.hull_points.has_value();
+  reading.allow_obj_without_faces = wanted.hull_points || wanted.convex.fit;
   reading.keep_gltf_points = reading.allow_obj_without_faces;
   auto source = read_input(from, reading);
   if (!source) return refuse(from, with_advice(source.error(), reading));
-  // No triangle uses the points of a cloud, but its hull does.
-  if (wanted.cleaning && wanted.hull_points && source->model.mesh().triangle_count() == 0) {
+  // No triangle uses the points of a cloud, but its hull or fit does.
+  if (wanted.cleaning && reading.allow_obj_without_faces &&
+      source->model.mesh().triangle_count() == 0) {
     wanted.cleaning->drop_unused_points = false;
   }
   notes report;
@@ -54,6 +55,7 @@ exit_status bake(const arguments& given) {
 command bake_command() {
   std::vector<option> options = {replace_option()};
   for (const option& each : edit_options()) options.push_back(each);
+  for (const option& each : convex_options()) options.push_back(each);
   for (const option& each : encoding_options()) options.push_back(each);
   return {"bake",
           {"IN", "OUT"},
@@ -62,6 +64,8 @@ command bake_command() {
           {"collidra bake level.ase level.b3collider",
            "collidra bake level.ase level.b3collider --replace \"$old_digest\"",
            "collidra bake rock.stl rock.b3collider --hull --max-points 32",
+           "collidra bake mug.glb mug_collision.glb --pieces 16 --names unreal",
+           "collidra bake crate.obj crate.b3collider --fit best",
            "collidra bake house.obj house.b3collider --object 'UCX_*' --weld 0.001 --clean",
            "collidra bake level.ase level.nnl --axes x,z,-y --flags 'fence*=wood+pass_camera'",
            "collidra bake scan.ply scan.b3collider --hull",

@@ -71,11 +71,13 @@ std::string take_cleaning(const arguments& given, edits& wanted) {
 std::string take_hull(const arguments& given, edits& wanted) {
   if (given.has("--hull")) wanted.hull_points = 0;
   if (!given.has("--max-points")) return {};
-  if (!given.has("--hull")) return "--max-points needs --hull";
+  if (!given.has("--hull") && !given.has("--pieces"))
+    return "--max-points needs --hull or --pieces";
   const double count = parse_number(given.value("--max-points")).value_or(0);
   if (count < 4 || count != std::floor(count))
     return "--max-points needs a whole number, 4 or more";
-  wanted.hull_points = static_cast<std::size_t>(std::min<double>(count, collidra::max_hull_points));
+  (given.has("--hull") ? wanted.hull_points : wanted.convex.max_points) =
+      static_cast<std::size_t>(std::min<double>(count, collidra::max_hull_points));
   return {};
 }
 
@@ -134,7 +136,8 @@ std::string budget_note(const collidra::convex_hull<point>& hull) {
          rounded_text(hull.distance_outside()) + " outside";
 }
 
-collidra::result<void> wrap(std::size_t max_points, model& subject, notes& report) {
+collidra::result<void> wrap(const edits& wanted, model& subject, notes& report) {
+  const std::size_t max_points = *wanted.hull_points;
   show_progress("building the hull");
   const auto hull = collidra::build_hull(subject.mesh(), {max_points});
   if (!hull) return hull.error();
@@ -146,6 +149,8 @@ collidra::result<void> wrap(std::size_t max_points, model& subject, notes& repor
   report.push_back("convex hull of " + counted(subject.mesh().point_count(), "point"));
   if (hull->dimension() == 2) report.emplace_back("the hull is flat, so it has no volume");
   if (max_points != 0) report.push_back(budget_note(*hull));
+  if (wanted.convex.names)
+    return replace(subject, pieces_model(subject, wanted.convex, {&*hull, 1}));
 
   // A collider reads back as a model of one part, which every writer takes.
   const auto bytes = collidra::encode_collider(hull->mesh());
@@ -169,7 +174,7 @@ std::vector<option> edit_options() {
           {"--max-hole-area", "A", "Leaves larger holes open; 0 stitches only cracks."},
           {"--simplify", "DISTANCE", "Uses fewer triangles, within this distance of the source."},
           {"--hull", "", "Saves the convex hull of the model's points."},
-          {"--max-points", "N", "Gives the hull at most N points, and says what that cost."}};
+          {"--max-points", "N", "The most points in the hull, or in each piece (32 by default)."}};
 }
 
 std::string take_edits(const arguments& given, edits& wanted) {
@@ -177,6 +182,7 @@ std::string take_edits(const arguments& given, edits& wanted) {
   std::string problem = take_transform(given, wanted);
   if (problem.empty()) problem = take_cleaning(given, wanted);
   if (problem.empty()) problem = take_simplifying(given, wanted.simplify_distance);
+  if (problem.empty()) problem = take_convex_request(given, wanted.convex);
   return problem.empty() ? take_hull(given, wanted) : problem;
 }
 
@@ -190,8 +196,12 @@ collidra::result<void> make_edits(const edits& wanted, model& subject, notes& re
   if (step && wanted.simplify_distance) {
     step = simplify_model(*wanted.simplify_distance, subject, report);
   }
-  if (step && wanted.hull_points) step = wrap(*wanted.hull_points, subject, report);
-  return step;
+  if (!step) return step;
+  if (wanted.hull_points) return wrap(wanted, subject, report);
+  const convex_request& convex = wanted.convex;
+  if (convex.max_pieces || convex.fit)
+    return replace(subject, make_convex(subject, convex, report));
+  return convex.names ? replace(subject, named_as_triangles(subject, convex)) : step;
 }
 
 collidra::result<void> require_match(const model& subject, const std::string& glob) {

@@ -12,6 +12,7 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "pieces.hpp"
 
 namespace tool {
 
@@ -22,9 +23,11 @@ struct edits {
   std::optional<collidra::clean_options> cleaning;
   std::optional<double> simplify_distance;
   std::optional<std::size_t> hull_points;  ///< Zero for a hull with no budget.
+  convex_request convex;
 
   bool empty() const {
-    return objects.empty() && !transform && !cleaning && !simplify_distance && !hull_points;
+    return objects.empty() && !transform && !cleaning && !simplify_distance && !hull_points &&
+           !convex.max_pieces && !convex.fit;
   }
 };
 

@@ -66,11 +66,12 @@ void note_counts(const collidra::mesh_view<point>& mesh, notes& report) {
 }
 
 /// A collider forbids triangles that name a point twice. It has no objects, so after a weld those
-/// that touch can share their points.
+/// that touch can share their points. Convex pieces never do.
 encoded as_collider(const model& source, const edits& made, notes& report) {
   collidra::clean_options steps;
   steps.drop_collapsed = true;
-  if (made.cleaning && made.cleaning->weld_distance) steps.weld_distance = 0;
+  if (made.cleaning && made.cleaning->weld_distance && !made.convex.max_pieces)
+    steps.weld_distance = 0;
   auto cleaned = collidra::clean_mesh(source.mesh(), steps);
   if (!cleaned) return cleaned.error();
   if (const std::size_t joined = std::exchange(cleaned->report.welded_points, 0U)) {
@@ -139,6 +140,8 @@ std::string take_encoding(const arguments& given, encoding& how) {
   if (std::string problem = take_format(given, how); !problem.empty()) return problem;
   how.is_text_stl = given.has("--text");
   if (how.is_text_stl && how.format != model_format::stl) return "--text needs STL output";
+  const bool has_names = how.format == model_format::obj || how.format == model_format::glb;
+  if (given.has("--names") && !has_names) return "--names needs OBJ or GLB output";
   return take_nnl_options(given, how);
 }
 

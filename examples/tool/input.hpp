@@ -22,6 +22,10 @@ using wide_point = collidra::vec3<double>;
 
 inline wide_point widened(const point& p) { return {p.x, p.y, p.z}; }
 
+inline point narrowed(const wide_point& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
 struct input {
   tool::model model;
   collidra::sha256_digest digest;                   ///< Of the bytes that the model was read from.

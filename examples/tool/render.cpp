@@ -21,6 +21,7 @@ constexpr std::size_t samples_per_pixel = 16;
 // The mesh is scaled to reach 1 from the origin, and these lengths are in that unit.
 constexpr float shadow_bias = 1e-4F;  // Far above the rounding of a hit, and below a pixel.
 constexpr float sky_reach = 0.3F;
+constexpr float overlay_reach = 0.08F;  // How far behind the model a collider still shows.
 
 /// Linear RGB, so that it can be added and averaged.
 using light = point;
@@ -35,10 +36,6 @@ light light_of(color shown) {
 
 std::uint8_t level_of(float energy) {
   return static_cast<std::uint8_t>(std::lround(255 * std::sqrt(std::min(energy, 1.0F))));
-}
-
-point narrowed(const wide_point& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
 /// A right-handed orthonormal basis.
@@ -57,12 +54,28 @@ basis basis_around(const point& out, const point& up) {
   return {right, cross(out, right), out};
 }
 
-/// A copy whose triangles lie within 1 of the origin, so that no model is too large, tiny or far
-/// away.
-collidra::result<collidra::owned_mesh<point>> unit_copy(const collidra::mesh_view<point>& mesh) {
+bool append_mesh(collidra::owned_mesh<point>& all, const collidra::mesh_view<point>& mesh) {
+  const auto first = static_cast<std::uint32_t>(all.points.size());
+  for (std::size_t number = 0; number < mesh.point_count(); ++number) {
+    if (!all.points.push_back(mesh.point(number))) return false;
+  }
+  for (std::size_t id = 0; id < mesh.triangle_count(); ++id) {
+    const auto [a, b, c] = mesh.triangle(id);
+    if (!all.triangles.push_back({first + a, first + b, first + c})) return false;
+  }
+  return true;
+}
+
+/// A copy of both whose triangles lie within 1 of the origin, so that no model is too large, tiny
+/// or far away.
+collidra::result<collidra::owned_mesh<point>> unit_copy(const collidra::mesh_view<point>& mesh,
+                                                        const overlay* over) {
   auto copy = collidra::copy_mesh(mesh);
   if (!copy) return copy;
-  const collidra::aabb<point> bounds = *bounds_of(mesh);
+  if (over != nullptr && !append_mesh(*copy, over->collider.mesh())) {
+    return collidra::error(collidra::errc::out_of_memory, {}, "out of memory");
+  }
+  const collidra::aabb<point> bounds = *bounds_of(copy->mesh());
   const wide_point half = (widened(bounds.hi) - widened(bounds.lo)) / 2.0;
   const double reach = length(half) > 0 ? length(half) : 1;
   for (point& p : copy->points) {
@@ -94,6 +107,7 @@ public:
   }
 
   const basis& axes() const { return axes_; }
+  float pixel_size() const { return pixel_; }
 
   /// The samples form a lattice in which no two share a row or a column.
   collidra::ray<point> ray_through(std::size_t x, std::size_t y, std::size_t sample) const {
@@ -126,9 +140,15 @@ std::array<point, samples_per_pixel> dome_directions(float radius) {
 /// same directions, so the picture has no noise and compresses well.
 class painter {
 public:
-  painter(const collidra::bvh<point>& tree, const std::vector<color>& colors,
-          const picture_options& options)
-      : tree_(tree), colors_(colors), options_(options), camera_(tree.mesh(), options) {
+  painter(const collidra::bvh<point>& tree, const collidra::bvh<point>& overlay_tree,
+          const overlay* over, const std::vector<color>& colors, const picture_options& options,
+          const camera& eye)
+      : tree_(tree),
+        overlay_tree_(overlay_tree),
+        over_(over),
+        colors_(colors),
+        options_(options),
+        camera_(eye) {
     const point sun = camera_.axes().to_world({-0.62F, 0.62F, 0.48F});
     const basis toward_sun = basis_around(sun / length(sun), narrowed(options.up));
     for (point& direction : sun_) direction = toward_sun.to_world(direction);
@@ -139,16 +159,19 @@ public:
     for (std::size_t i = 0; i < options_.width * samples_per_pixel; ++i) {
       from_eye.push_back(camera_.ray_through(i / samples_per_pixel, y, i % samples_per_pixel));
     }
-    const hit_list seen = cast(from_eye);
+    const hit_list seen = cast(tree_, from_eye);
+    const hit_list covers =
+        over_ != nullptr ? cast(overlay_tree_, from_eye) : hit_list(seen.size());
     for (std::size_t i = 0; i < seen.size(); ++i) {
       if (seen[i]) add_light_rays(*seen[i], i % samples_per_pixel, to_lights);
     }
-    const hit_list blockers = cast(to_lights);
+    const hit_list blockers = cast(tree_, to_lights);
 
     light sum{};
     for (std::size_t i = 0, next = 0; i < seen.size(); ++i) {
-      sum = sum +
-            (seen[i] ? shade(*seen[i], blockers[next], blockers[next + 1]) : light_of(background));
+      const light plain =
+          seen[i] ? shade(*seen[i], blockers[next], blockers[next + 1]) : light_of(background);
+      sum = sum + (covers[i] ? tinted(plain, *covers[i], seen[i]) : plain);
       if (seen[i]) next += 2;
       if ((i + 1) % samples_per_pixel != 0) continue;
       for (int channel = 0; channel < 3; ++channel) {
@@ -163,11 +186,11 @@ private:
   using ray_list = std::vector<collidra::ray<point>>;
   using hit_list = std::vector<std::optional<hit>>;
 
-  hit_list cast(const ray_list& rays) const {
+  hit_list cast(const collidra::bvh<point>& tree, const ray_list& rays) const {
     collidra::query_options<> sides;
     if (options_.backs == back_faces::hidden) sides.faces = collidra::face_sides::front;
     hit_list hits(rays.size());
-    collidra::raycast_batch(tree_, rays, hits, sides);
+    collidra::raycast_batch(tree, rays, hits, sides);
     return hits;
   }
 
@@ -189,7 +212,33 @@ private:
            (0.58F * sun + sky * (0.2F + 0.8F * openness));
   }
 
+  bool is_on_crease(const hit& at) const {
+    const auto mesh = overlay_tree_.mesh();
+    const collidra::triangle_indices numbers = mesh.triangle(at.triangle);
+    for (std::size_t side = 0; side < 3; ++side) {
+      const point from = mesh.point(numbers[side]);
+      const point across = cross(mesh.point(numbers[(side + 1) % 3]) - from, camera_.axes().out);
+      const bool is_near =
+          std::fabs(dot(at.point - from, across)) < 0.5F * camera_.pixel_size() * length(across);
+      if (is_near && over_->creases[at.triangle][side]) return true;
+    }
+    return false;
+  }
+
+  /// A collider is strong where it stands before the model, and pale where it lies just beneath.
+  light tinted(const light& beneath, const hit& at, const std::optional<hit>& solid) const {
+    const float depth = solid ? at.t - solid->t : -1;
+    if (depth > overlay_reach) return beneath;
+    const light own =
+        light_of(colors_[tree_.mesh().triangle_count() + at.triangle]) *
+        (is_on_crease(at) ? 0.05F : 0.45F + 0.5F * std::max(dot(at.normal, sun_[0]), 0.0F));
+    const float share = depth > shadow_bias ? 0.4F : 0.7F;
+    return beneath * (1 - share) + own * share;
+  }
+
   const collidra::bvh<point>& tree_;
+  const collidra::bvh<point>& overlay_tree_;
+  const overlay* over_;
   const std::vector<color>& colors_;
   const picture_options& options_;
   camera camera_;
@@ -199,17 +248,26 @@ private:
 }  // namespace
 
 collidra::result<image> render(const collidra::mesh_view<point>& mesh,
-                               const std::vector<color>& colors, const picture_options& options) {
+                               const std::vector<color>& colors, const picture_options& options,
+                               const overlay* over) {
   if (mesh.triangle_count() == 0) {
     return collidra::error(collidra::errc::no_triangles, {}, "there are no triangles to draw");
   }
   show_progress("indexing");
-  const auto scaled = unit_copy(mesh);
+  const auto scaled = unit_copy(mesh, over);
   if (!scaled) return scaled.error();
-  const auto tree = collidra::build_bvh(scaled->mesh());
+  const auto tree_of = [&](std::size_t first, std::size_t end) {
+    return collidra::build_bvh(collidra::view_mesh(scaled->points.data(), scaled->points.size(),
+                                                   sizeof(point), scaled->triangles.data() + first,
+                                                   end - first));
+  };
+  const auto tree = tree_of(0, mesh.triangle_count());
   if (!tree) return tree.error();
+  const auto overlay_tree = tree_of(mesh.triangle_count(), scaled->triangles.size());
+  if (!overlay_tree) return overlay_tree.error();
 
-  const painter artist(*tree, colors, options);
+  const painter artist(*tree, *overlay_tree, over, colors, options,
+                       camera(scaled->mesh(), options));
   image picture{options.width, options.height, {}};
   for (std::size_t y = 0; y < options.height; ++y) {
     show_progress("drawing " + std::to_string(100 * y / options.height) + '%');

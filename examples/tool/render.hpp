@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "input.hpp"
+#include "overlay.hpp"
 #include "png.hpp"
 
 namespace tool {
@@ -25,8 +26,10 @@ struct picture_options {
   back_faces backs = back_faces::plain;
 };
 
-/// An orthographic projection fitted to all the triangles, each in its entry of `colors`.
+/// An orthographic projection fitted to all the triangles, each in its entry of `colors`. Those of
+/// `over`, which may be null, have the entries after the mesh's, and are translucent.
 collidra::result<image> render(const collidra::mesh_view<point>& mesh,
-                               const std::vector<color>& colors, const picture_options& options);
+                               const std::vector<color>& colors, const picture_options& options,
+                               const overlay* over);
 
 }  // namespace tool

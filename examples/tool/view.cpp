@@ -5,6 +5,7 @@
 #include <iterator>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "command.hpp"
@@ -105,7 +106,9 @@ exit_status view(const arguments& given) {
   std::string problem = take_output(given, to);
   if (problem.empty()) problem = take_picture_options(given, options);
   if (!problem.empty()) return wrong_usage(problem);
-  const auto by = choice_of(given.value("--color", "part"), {"part", "surface", "plain"});
+  const bool has_collider = given.has("--collider");
+  const auto by = choice_of(given.value("--color", has_collider ? "plain" : "part"),
+                            {"part", "surface", "plain"});
   if (!by) return wrong_usage("--color needs part, surface or plain");
   if (const std::string kind = extension_of(to.path); !kind.empty() && kind != "png") {
     return wrong_usage(to.path + ": view writes only .png files");
@@ -116,7 +119,16 @@ exit_status view(const arguments& given) {
   if (!file) return refuse(path, file.error());
   choose_directions(file->model.format(), options);
   const auto mesh = file->model.mesh();
-  const auto picture = render(mesh, colors_of(*file, static_cast<coloring>(*by)), options);
+  std::vector<color> colors = colors_of(*file, static_cast<coloring>(*by));
+  std::optional<overlay> over;
+  if (has_collider) {
+    auto read = read_overlay(given.value("--collider"));
+    if (!read) return refuse(given.value("--collider"), read.error());
+    over = std::move(*read);
+    // The first colour is too like the model's grey.
+    for (const std::size_t piece : over->pieces) colors.push_back(nth_color(1 + piece % 11));
+  }
+  const auto picture = render(mesh, colors, options, over ? &*over : nullptr);
   if (!picture) return refuse(path, picture.error());
   show_progress("compressing");
   const byte_list png = encode_png(*picture);
@@ -132,12 +144,14 @@ command view_command() {
           {"FILE", "OUT.png"},
           "Draws a model, framed to fit.",
           {replace_option(),
+           {"--collider", "FILE", "Draws this collider over the model, to show how it fits."},
            {"--size", "WxH", "In pixels. The default is 800x600."},
            {"--from", "X,Y,Z", "The direction from the model to the camera, or an axis: -y."},
            {"--up", "AXIS", "The default is z for ASE and STL, and y for the rest."},
            {"--color", "BY", "part (the default), surface (NNL type, or material) or plain."},
            {"--back", "HOW", "Back faces: plain (the default), red, or hidden to see into rooms."}},
           {"collidra view level.ase level.png", "collidra view rock.obj rock.png --back red",
+           "collidra view mug.glb fit.png --collider mug_collision.glb",
            "collidra view level.nnl map.png --color surface --from y --back hidden"},
           view};
 }
