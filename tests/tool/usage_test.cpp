@@ -55,7 +55,8 @@ TEST_CASE("wrong usage ends with status 2, before any file is touched") {
 
 TEST_CASE("help and version go to standard output") {
   const workspace here;
-  CHECK(contains(here.done("--help"), "collidra inspect FILE [--density D] [--json]"));
+  CHECK(contains(here.done("--help"), "collidra inspect FILE [OPTIONS]"));
+  CHECK(contains(here.done("--help"), "\n  --density D  "));
   CHECK(contains(here.done("bake -h"), "collidra bake IN OUT [OPTIONS]"));
   CHECK(here.done("--version").find("collidra " + std::to_string(COLLIDRA_VERSION_MAJOR)) == 0);
   here.fails(1, "inspect -- --help", "collidra: --help: ");
