@@ -31,13 +31,14 @@ struct findings {
 };
 
 void add_mending(const mending& way, json::members& report) {
-  report.insert(report.end(), {{"flipped_triangles", way.flipped_triangles},
-                               {"open_edges", std::size_t{way.closing.open_edges}},
-                               {"open_length", way.closing.open_length},
-                               {"cracks", std::size_t{way.closing.cracks}},
-                               {"holes", std::size_t{way.closing.holes}},
-                               {"missing_area", way.closing.added_area},
-                               {"mended_by", way.options != nullptr ? json(way.options) : json()}});
+  report.insert(report.end(),
+                {{"flipped_triangles", way.flipped_triangles},
+                 {"open_edges", std::size_t{way.closing.open_edges}},
+                 {"open_length", way.closing.open_length},
+                 {"cracks", std::size_t{way.closing.cracks}},
+                 {"holes", std::size_t{way.closing.holes}},
+                 {"missing_area", way.closing.added_area},
+                 {"mended_by", way.options.empty() ? json() : json(way.options.c_str())}});
 }
 
 void add_weight(const survey& found, const weighing& how, json::members& report) {
@@ -115,11 +116,10 @@ void print_mending(const mending& way, double area) {
                           rounded_text(closing.open_length) + ", in " +
                           counted(closing.cracks, "crack") + " and " +
                           counted(closing.holes, "hole"));
-    print_row("missing", "an area of " + rounded_text(closing.added_area) + ", beside the " +
-                             rounded_text(area) + " that it has");
+    print_row("missing", "closing it would add an area of " + rounded_text(closing.added_area));
   }
-  if (way.options != nullptr) {
-    print_row("to mend", std::string("bake with ") + way.options);
+  if (!way.options.empty()) {
+    print_row("to mend", "bake with " + way.options);
   } else {
     print_row("to mend", std::string("no option makes it a solid") +
                              (area > 0 ? "; --thickness weighs it as a sheet" : ""));
@@ -182,11 +182,9 @@ exit_status inspect(const arguments& given) {
   if (!found) return refuse(path, found.error());
   findings all{how, *found, {}};
   if (given.has("--parts")) {
-    for (const collidra::model_part& part : file->model.parts()) {
-      const auto alone = survey_part(file->model, part, how);
-      if (!alone) return refuse(path, alone.error());
-      all.parts.push_back(*alone);
-    }
+    const auto parts = survey_parts(file->model, how);
+    if (!parts) return refuse(path, parts.error());
+    all.parts = *parts;
   }
 
   clear_progress();

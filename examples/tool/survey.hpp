@@ -9,6 +9,8 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "input.hpp"
 
@@ -23,7 +25,9 @@ struct weighing {
 struct mending {
   collidra::closing_report closing;
   std::size_t flipped_triangles;
-  const char* options;  ///< Those of `bake`, found by trying them. Null if none helps.
+  std::string options;  ///< Those of `bake`, found by trying them. Empty if none helps.
+  unsigned remedy;      ///< The same, as a set of steps.
+  double volume;        ///< What they give.
 };
 
 struct survey {
@@ -39,8 +43,7 @@ struct survey {
 /// A mesh that is no solid is a finding, not a failure: `survey::solid` then says why.
 collidra::result<survey> survey_mesh(const collidra::mesh_view<point>& mesh, const weighing& how);
 
-/// The same for one part, as if it were alone. Errors count from its first point and triangle.
-collidra::result<survey> survey_part(const model& source, const collidra::model_part& part,
-                                     const weighing& how);
+/// The same for each part, as if it were alone. Errors count from its first point and triangle.
+collidra::result<std::vector<survey>> survey_parts(const model& source, const weighing& how);
 
 }  // namespace tool

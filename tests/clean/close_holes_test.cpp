@@ -72,6 +72,7 @@ TEST_CASE("close: a hole is filled and reported, up to the limit") {
   CHECK(out.closing.open_length == Approx(10 + std::sqrt(2)));
   CHECK(out.closing.added_area == 4.5);
   CHECK(closed(given, closing_up_to(4)).closing.holes_left == 0);
+  CHECK(closed(given, closing_up_to(HUGE_VAL)).closing.holes == 2);
   const outcome partly = cleaned(given, closing_up_to(3.9));
   CHECK(partly.closing.holes_left == 1);
   CHECK(partly.closing.added_area == 0.5);
@@ -281,7 +282,7 @@ TEST_CASE("close: a bad limit and exhausted memory are refused") {
        cone_on(circle(70, 9, 0.3), {0, 0, 12}), without(cube(1, {5, 5, 5}), {5, 4, 1, 0}),
        cone_on({{20, 0, 0}, {29, 0, 0}, {20, 9, 0}}, {22, 2, 9}),
        cone_on({{21, 1, 0}, {21, 3, 0}, {23, 1, 0}}, {22, 2, 1})});
-  for (const double limit : {-1.0, HUGE_VAL, std::nan("")}) {
+  for (const double limit : {-1.0, -HUGE_VAL, std::nan("")}) {
     const auto out =
         clean_mesh(given.view(), closing_up_to(limit), support::arena_allocator<>(memory));
     REQUIRE_FALSE(out);

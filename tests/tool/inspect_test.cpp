@@ -94,6 +94,9 @@ TEST_CASE("inspect says how far from closed a mesh is, and its advice works") {
   check_mended(support::moved<float>(support::unit_cube(), -1), "--fix-winding");
   cube.triangles.resize(10);
   check_mended(support::moved<float>(cube, -1), "--close-holes --fix-winding");
+  auto twice = cube;
+  twice.triangles.insert(twice.triangles.end(), cube.triangles.begin(), cube.triangles.end());
+  check_mended(twice, "--drop-repeated --close-holes");
   check_mended(cube, "--close-holes");
 
   const json report = here.inspect("in");
@@ -106,6 +109,26 @@ TEST_CASE("inspect says how far from closed a mesh is, and its advice works") {
   CHECK(contains(here.done("bake in c --clean"), " 10 triangles"));
   here.fails(2, "bake in d --max-hole-area 1", "needs --close-holes");
   here.fails(2, "bake in d --close-holes --max-hole-area -1", "zero or more");
+}
+
+TEST_CASE("inspect's advice leaves nothing inside out, and mends a part that another continues") {
+  const workspace here;
+  auto box = support::unit_cube(), lid = box;
+  box.triangles.resize(10);
+  lid.triangles.erase(lid.triangles.begin(), lid.triangles.begin() + 10);
+  here.write("in",
+             as_ase(box, "box") +
+                 as_ase(support::moved<float>(support::unit_cube(), -0.5, {2, 1, 1}), "small"));
+  CHECK(here.inspect("in").at("/mended_by").text == "--close-holes --fix-winding");
+  CHECK(here.inspect("in --parts").at("/objects/0/mended_by").text == "--close-holes");
+  here.done("bake in a --close-holes --fix-winding");
+  CHECK(here.inspect("a").at("/volume").number == Approx(1.125));
+
+  here.write("two", as_ase(box, "a $box") + as_ase(lid, "lid"));
+  const std::string options = here.inspect("two --parts").at("/objects/0/mended_by").text;
+  CHECK(options == "--object \"a ?box\" --close-holes");
+  here.done("bake two b " + options);
+  CHECK(here.inspect("b").at("/volume").number == Approx(1));
 }
 
 TEST_CASE("inspect weighs part by part, and as a sheet") {

@@ -1,4 +1,5 @@
-// Cleans a mesh: welds it, drops degenerate and duplicate triangles, fixes its winding and closes it.
+// Cleans a mesh: welds it, drops degenerate and duplicate triangles, fixes its winding and closes
+// it.
 #pragma once
 
 #include <cstddef>
@@ -139,8 +140,8 @@ inline namespace COLLIDRA_ISA {
 
 /// Copies a mesh through the steps that `options` ask for. A flipped triangle has its second and
 /// third corners swapped. Returns the errors of `validate_mesh`, and `errc::invalid_argument` for a
-/// weld distance or a limit that is negative or not finite. Added triangles come last, and on
-/// success `closing` says what `close_holes` did.
+/// weld distance or a limit that is negative or NaN, or an infinite distance. Added triangles come
+/// last, and on success `closing` says what `close_holes` did.
 template <class Vec, class Alloc = default_allocator<>>
 result<cleaned_mesh<Vec, Alloc>> clean_mesh(const mesh_view<Vec>& mesh,
                                             const clean_options& options, closing_report& closing,
@@ -148,8 +149,9 @@ result<cleaned_mesh<Vec, Alloc>> clean_mesh(const mesh_view<Vec>& mesh,
   const auto plan = detail::plan_cleaning(mesh, options, allocator);
   if (!plan) return plan.error();
   detail::plan_copier<Vec, Alloc> copier(mesh, *plan, allocator);
-  if (!copier.reserve() || !copier.add_piece({0, static_cast<std::uint32_t>(mesh.point_count())},
-                   {0, static_cast<std::uint32_t>(mesh.triangle_count())})) {
+  if (!copier.reserve() ||
+      !copier.add_piece({0, static_cast<std::uint32_t>(mesh.point_count())},
+                        {0, static_cast<std::uint32_t>(mesh.triangle_count())})) {
     return detail::out_of_memory();
   }
   closing = plan->closing;
@@ -158,7 +160,8 @@ result<cleaned_mesh<Vec, Alloc>> clean_mesh(const mesh_view<Vec>& mesh,
 
 /// The same, without the report on closing.
 template <class Vec, class Alloc = default_allocator<>>
-result<cleaned_mesh<Vec, Alloc>> clean_mesh(const mesh_view<Vec>& mesh, const clean_options& options,
+result<cleaned_mesh<Vec, Alloc>> clean_mesh(const mesh_view<Vec>& mesh,
+                                            const clean_options& options,
                                             const Alloc& allocator = Alloc()) {
   closing_report closing{};
   return clean_mesh(mesh, options, closing, allocator);

@@ -24,9 +24,10 @@ struct clean_options {
   /// Makes each shell's winding consistent. Closed shells face out of the solid, so into a cavity.
   bool fix_winding = false;
   /// Adds triangles that stitch cracks and T-junctions and fill holes, and moves no point. It first
-  /// flips triangles that face against their neighbours. With no limit, the result is closed.
+  /// flips triangles that clearly face the wrong way. With no limit, the result is closed.
   bool close_holes = false;
   /// `close_holes` leaves open each hole that takes more area than this to fill, but no crack.
+  /// Infinity is no limit.
   std::optional<double> max_hole_area = std::nullopt;
 };
 

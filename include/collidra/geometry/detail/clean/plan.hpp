@@ -36,8 +36,9 @@ struct clean_plan {
 template <class Vec, class Alloc>
 result<clean_plan<Alloc>> uniform_plan(const mesh_view<Vec>& mesh, triangle_action action,
                                        const Alloc& allocator) {
-  clean_plan<Alloc> plan{buffer<std::uint32_t, Alloc>(allocator),
-                         buffer<triangle_action, Alloc>(allocator), buffer<added_triangle, Alloc>(allocator), buffer<std::uint32_t, Alloc>(allocator)};
+  clean_plan<Alloc> plan{
+      buffer<std::uint32_t, Alloc>(allocator), buffer<triangle_action, Alloc>(allocator),
+      buffer<added_triangle, Alloc>(allocator), buffer<std::uint32_t, Alloc>(allocator)};
   if (!plan.targets.reserve(mesh.point_count()) ||
       !plan.actions.resize(mesh.triangle_count(), action)) {
     return out_of_memory();
@@ -173,7 +174,7 @@ result<void> plan_by_shape(const mesh_view<Vec>& mesh, owned_mesh<dvec3, Alloc>&
     for (std::size_t id = 0; id < mesh.triangle_count(); ++id) {
       given.push_reserved(mesh.triangle(id));
     }
-    auto done = choose_winding(shape.points, shape.triangles, given, winding_goal::outward, plan.actions, plan.report,
+    auto done = choose_winding(shape.points, shape.triangles, given, plan.actions, plan.report,
                                given.get_allocator());
     if (!done) return done;
   }
@@ -183,8 +184,9 @@ result<void> plan_by_shape(const mesh_view<Vec>& mesh, owned_mesh<dvec3, Alloc>&
 
 /// The steps that add no triangle.
 template <class Vec, class Alloc>
-result<clean_plan<Alloc>> plan_given_triangles(const mesh_view<Vec>& mesh, const clean_options& options,
-                                        const Alloc& allocator) {
+result<clean_plan<Alloc>> plan_given_triangles(const mesh_view<Vec>& mesh,
+                                               const clean_options& options,
+                                               const Alloc& allocator) {
   const double distance = options.weld_distance ? *options.weld_distance : 0;
   if (!is_finite(distance) || distance < 0) {
     return fail(errc::invalid_argument, nowhere, "the weld distance is negative or not finite");

@@ -53,6 +53,18 @@ public:
   /// Whether a triangle must be flipped to match the winding of the first in its shell.
   bool needs_flip(std::uint32_t id) const { return members_[id].needs_flip; }
 
+  /// Calls `visit(edge_use, edge_use)` for each edge across which two triangles are connected.
+  template <class Visit>
+  void for_each_pair(Visit visit) const {
+    const auto visit_pair = [&](span<const edge_use> uses) {
+      if (uses.size() == 2) visit(uses[0], uses[1]);
+    };
+    for_each_run(uses_, &edge_use::edge, [&](span<const edge_use> uses) {
+      visit_pair(uses);
+      if (uses.size() > 2) for_each_run(uses, &edge_use::given_edge, visit_pair);
+    });
+  }
+
 private:
   struct edge_use {
     std::uint64_t edge, given_edge;
@@ -89,17 +101,11 @@ private:
   }
 
   void join_neighbours(disjoint_sets<Alloc>& sides) const {
-    const auto join_pair = [&](span<const edge_use> uses) {
-      if (uses.size() != 2) return;
-      const std::uint32_t first = 2 * uses[0].triangle;
-      const std::uint32_t second =
-          2 * uses[1].triangle + (uses[0].is_ascending == uses[1].is_ascending);
+    for_each_pair([&](const edge_use& one, const edge_use& other) {
+      const std::uint32_t first = 2 * one.triangle;
+      const std::uint32_t second = 2 * other.triangle + (one.is_ascending == other.is_ascending);
       sides.join(first, second);
       sides.join(first ^ 1, second ^ 1);
-    };
-    for_each_run(uses_, &edge_use::edge, [&](span<const edge_use> uses) {
-      join_pair(uses);
-      if (uses.size() > 2) for_each_run(uses, &edge_use::given_edge, join_pair);
     });
   }
 

@@ -13,9 +13,6 @@ namespace collidra::detail {
 
 enum class triangle_action : std::uint8_t { kept, flipped, dropped };
 
-/// With `consistent`, closed shells too face as most of their area did.
-enum class winding_goal : std::uint8_t { consistent, outward };
-
 inline namespace COLLIDRA_ISA {
 
 inline triangle_indices with_action(const triangle_indices& triangle, triangle_action action) {
@@ -30,6 +27,9 @@ struct shell_measures {
   double volume_error_bound = 0;  ///< On its rounding error.
   double area_balance = 0;        ///< Twice the unflipped area minus the flipped.
   double area_error_bound = 0;
+
+  /// False if rounding would decide.
+  bool is_mostly_flipped() const { return area_balance < -area_error_bound; }
 };
 
 template <class Alloc>
@@ -57,7 +57,7 @@ shell_measures measure_shell(const mesh_view<dvec3>& mesh, span<const std::uint3
 /// positions have one number.
 template <class Alloc>
 result<void> choose_winding(span<const dvec3> points, span<const triangle_indices> triangles,
-                            span<const triangle_indices> given, winding_goal goal, span<triangle_action> actions,
+                            span<const triangle_indices> given, span<triangle_action> actions,
                             clean_report& report, const Alloc& allocator) {
   const mesh_view<dvec3> mesh = view_mesh(points, triangles);
   shell_finder<Alloc> finder(allocator);
@@ -77,13 +77,13 @@ result<void> choose_winding(span<const dvec3> points, span<const triangle_indice
       continue;
     }
     const shell_measures measures = measure_shell(mesh, found.ids, finder);
-    if (goal == winding_goal::outward && found.is_closed && abs(measures.volume) > measures.volume_error_bound) {
+    if (found.is_closed && abs(measures.volume) > measures.volume_error_bound) {
       if (!closed.push_back({found.ids, measures.box, measures.volume})) return out_of_memory();
     } else {
       // An open shell has no outside, so it keeps the winding that most of its area has. If
       // rounding would decide, it keeps that of its first triangle.
       ++report.open_shells;
-      orient(found.ids, measures.area_balance < -measures.area_error_bound);
+      orient(found.ids, measures.is_mostly_flipped());
     }
   }
 

@@ -33,14 +33,27 @@ public:
         shape_(allocator),
         cracks_(allocator) {}
 
-  /// Call it once, with the open edges of `mesh`, in which equal positions have one number. The
-  /// corners that it adds are numbered as in `given`. Returns `false` when memory runs out.
+  /// Reports the open edges of the whole mesh.
+  void measure(const mesh_view<dvec3>& mesh, span<const directed_edge> open) {
+    const double scale = scale_of(mesh, open);
+    double total = 0;
+    for (const directed_edge& edge : open) {
+      total += length(mesh.point(edge.to) / scale - mesh.point(edge.from) / scale);
+    }
+    report.open_edges = static_cast<std::uint32_t>(open.size());
+    report.open_length = total * scale;
+  }
+
+  /// Call it once, with the open edges of `mesh`, which is numbered by piece. `positions` has one
+  /// number for the points at each position. The corners that it adds are numbered as in `given`.
+  /// Returns `false` when memory runs out.
   [[nodiscard]] bool run(const mesh_view<dvec3>& mesh, span<const triangle_indices> given,
-                         span<const directed_edge> open, double max_area) {
+                         span<const std::uint32_t> positions, span<const directed_edge> open,
+                         double max_area) {
     // The triangulator's limit.
-    if (open.size() > std::size_t{1} << 30 || !gather(mesh, given, open) || !set_.link() ||
-        !widths_.resize(set_.points.size(), 0) || !cracks_.start(set_.points.size()) ||
-        !crack_stitcher<Alloc>(set_, added, widths_).run()) {
+    if (open.size() > std::size_t{1} << 30 || !gather(mesh, given, positions, open) ||
+        !set_.link() || !widths_.resize(set_.points.size(), 0) ||
+        !cracks_.start(set_.points.size()) || !crack_stitcher<Alloc>(set_, added, widths_).run()) {
       return false;
     }
     count_as_crack(0);
@@ -64,18 +77,23 @@ private:
     bool is_on_crack;
   };
 
-  bool gather(const mesh_view<dvec3>& mesh, span<const triangle_indices> given,
-              span<const directed_edge> open) {
+  static double scale_of(const mesh_view<dvec3>& mesh, span<const directed_edge> open) {
     double reach = 0;
     for (const directed_edge& edge : open) {
       for (const std::uint32_t corner : mesh.triangle(edge.triangle)) {
         reach = maximum(reach, max_abs(mesh.point(corner)));
       }
     }
-    scale_ = power_of_two_near(reach);
+    return power_of_two_near(reach);
+  }
+
+  bool gather(const mesh_view<dvec3>& mesh, span<const triangle_indices> given,
+              span<const std::uint32_t> positions, span<const directed_edge> open) {
+    scale_ = scale_of(mesh, open);
     buffer<std::uint32_t, Alloc> numbers(added.get_allocator());
     if (!numbers.resize(mesh.point_count(), no_id) || !set_.points.reserve(open.size()) ||
-        !origins_.reserve(open.size()) || !set_.edges.reserve(open.size())) {
+        !set_.positions.reserve(open.size()) || !origins_.reserve(open.size()) ||
+        !set_.edges.reserve(open.size())) {
       return false;
     }
     for (const directed_edge& edge : open) {
@@ -85,19 +103,17 @@ private:
       numbers[edge.from] = static_cast<std::uint32_t>(origins_.size());
       origins_.push_reserved({given[edge.triangle][corner], false});
       set_.points.push_reserved(mesh.point(edge.from) / scale_);
+      set_.positions.push_reserved(positions[edge.from]);
+      set_.has_twins = set_.has_twins || positions[edge.from] != edge.from;
     }
-    double total = 0;
     for (const directed_edge& edge : open) {
       const dvec3 from = set_.points[numbers[edge.from]];
       const dvec3 along = set_.points[numbers[edge.to]] - from;
       const dvec3 apex = mesh.point(corner_after(mesh.triangle(edge.triangle), edge.to)) / scale_;
       const dvec3 normal = cross(unit_or_zero(along), apex - from);
-      set_.edges.push_reserved({numbers[edge.from], numbers[edge.to], edge.triangle,
+      set_.edges.push_reserved({numbers[edge.from], numbers[edge.to], edge.triangle, no_id,
                                 unit_or_zero(normal), length(normal)});
-      total += length(along);
     }
-    report.open_edges = static_cast<std::uint32_t>(open.size());
-    report.open_length = total * scale_;
     return true;
   }
 

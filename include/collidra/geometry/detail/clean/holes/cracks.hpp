@@ -10,6 +10,8 @@
 
 #include "../../../../core/detail/counting_sort.hpp"
 #include "../../topology/position_numbers.hpp"
+#include "groups.hpp"
+#include "pieces.hpp"
 #include "rim_tree.hpp"
 #include "rims.hpp"
 
@@ -28,16 +30,19 @@ public:
       : set_(set),
         added_(added),
         widths_(widths),
+        tree_(set),
         targets_(added.get_allocator()),
         splits_(added.get_allocator()),
         routes_(added.get_allocator()) {}
 
   /// Leaves the rims of what is still open. Returns `false` when memory runs out.
   [[nodiscard]] bool run() {
+    if (!tree_.build() || !rim_grouper<Alloc>(set_, tree_).run()) return false;
+    if (set_.has_twins && (!merge_twins() || !take_routes())) return false;
     for (int round = 0; round < most_stitching_rounds && !set_.edges.empty(); ++round) {
       if (!match_points()) return false;
       if (!has_match_) break;
-      if (!reroute() || !cancel_routes() || !set_.link()) return false;
+      if (!reroute() || !take_routes()) return false;
     }
     return true;
   }
@@ -52,13 +57,29 @@ private:
     return targets_[point] == no_id ? point : targets_[point];
   }
 
+  /// Within a group, seams between pieces cancel with no triangle added.
+  bool merge_twins() {
+    point_merger<Alloc> merger(added_.get_allocator());
+    if (!merger.start(set_.edges.size()) || !routes_.reserve(set_.edges.size())) return false;
+    for (rim_edge edge : set_.edges) {
+      if (edge.group != no_id) {
+        edge.from = merger.number_of(edge.from, edge.group, set_.positions[edge.from]);
+        edge.to = merger.number_of(edge.to, edge.group, set_.positions[edge.to]);
+      }
+      routes_.push_reserved(edge);
+    }
+    return true;
+  }
+
+  bool take_routes() {
+    return cancel_routes() && set_.link() && (set_.edges.empty() || tree_.build());
+  }
+
   bool match_points() {
-    rim_tree<Alloc> tree(set_);
     targets_.clear();
     splits_.clear();
     has_match_ = false;
-    if (!tree.build() || !targets_.resize(set_.points.size(), no_id) ||
-        !splits_.reserve(set_.edges.size())) {
+    if (!targets_.resize(set_.points.size(), no_id) || !splits_.reserve(set_.edges.size())) {
       return false;
     }
     for (const rim& loop : set_.rims) {
@@ -66,9 +87,10 @@ private:
       std::uint32_t before = loop.first + loop.count - 1;
       for (std::uint32_t id = loop.first; id < loop.first + loop.count; before = id++) {
         // A flat rim is covered exactly as it is, and a point's neighbours are not across a crack.
+        if (loop.is_flat() && set_.edges[id].group == no_id) continue;
         const double spacing =
             minimum(length(set_.along(set_.edges[before])), length(set_.along(set_.edges[id])));
-        found = tree.nearest_to(id, loop.bend <= loop.noise ? -1 : spacing / 8, found.edge);
+        found = tree_.nearest_to(id, loop.is_flat() ? -1 : spacing / 8, found.edge);
         if (found.edge != no_id) match(set_.edges[before], set_.edges[id], found);
       }
     }
@@ -126,7 +148,7 @@ private:
       std::uint32_t last = target_of(edge.from);
       const auto go_to = [&](std::uint32_t point) {
         if (point != last) {
-          routes_.push_reserved({last, point, edge.triangle, edge.normal, edge.depth});
+          routes_.push_reserved({last, point, edge.triangle, edge.group, edge.normal, edge.depth});
         }
         return add({edge.from, std::exchange(last, point), point});
       };
@@ -162,6 +184,7 @@ private:
   rim_set<Alloc>& set_;
   buffer<added_triangle, Alloc>& added_;
   span<double> widths_;
+  rim_tree<Alloc> tree_;
   buffer<std::uint32_t, Alloc> targets_;  // `no_id` for a point that is not matched.
   buffer<split, Alloc> splits_;
   buffer<rim_edge, Alloc> routes_;

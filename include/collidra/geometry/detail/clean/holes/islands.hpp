@@ -36,13 +36,14 @@ public:
   [[nodiscard]] bool find() {
     const auto& rims = set_.rims;
     if (!links_.resize(rims.size())) return false;
-    if (rims.size() < 2) return true;
+    if (rims.size() < 2 || std::all_of(rims.begin(), rims.end(), is_outline)) return true;
     buffer<std::uint32_t, Alloc> order(links_.get_allocator());
     buffer<bounds<double>, Alloc> boxes(links_.get_allocator());
     if (!order.reserve(rims.size()) || !boxes.reserve(rims.size())) return false;
     for (std::uint32_t id = 0; id < rims.size(); ++id) order.push_reserved(id);
     std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
-      const double first = dot(rims[a].area, rims[a].area), second = dot(rims[b].area, rims[b].area);
+      const double first = dot(rims[a].area, rims[a].area),
+                   second = dot(rims[b].area, rims[b].area);
       return first != second ? first > second : a < b;
     });
     for (const std::uint32_t id : order) {
@@ -58,8 +59,7 @@ public:
       if (found == no_id) continue;
       links& hole = links_[order[found]];
       const rim& outer = rims[order[found]];
-      // Within the outline of a flat sheet, rims are its holes.
-      if (hole.is_island || outer.facing > 0.9 || dot(outer.area, rims[id].area) > 0) continue;
+      if (hole.is_island || is_outline(outer) || dot(outer.area, rims[id].area) > 0) continue;
       links_[id].is_island = true;
       links_[id].next = std::exchange(hole.next, id);
     }
@@ -75,6 +75,9 @@ private:
     std::uint32_t next = no_id;
     bool is_island = false;
   };
+
+  /// Within the outline of a flat sheet, rims are its holes.
+  static bool is_outline(const rim& loop) { return loop.facing > 0.9; }
 
   /// How far from a hole's plane its islands may lie.
   static double thickness_of(const rim& hole) { return mul(hole.bend, 2) + hole.noise; }
@@ -112,11 +115,12 @@ private:
   buffer<links, Alloc> links_;
 };
 
-/// Triangulates between a hole's rim and its islands, into `shape`, with edges' numbers for corners.
-/// Leaves no triangles if the rims cross. Returns `false` when memory runs out.
+/// Triangulates between a hole's rim and its islands, into `shape`, with edges' numbers for
+/// corners. Leaves no triangles if the rims cross. Returns `false` when memory runs out.
 template <class Alloc>
-[[nodiscard]] bool cut_around_islands(const rim_set<Alloc>& set, const island_finder<Alloc>& islands,
-                                      std::uint32_t hole, outline<Alloc>& shape) {
+[[nodiscard]] bool cut_around_islands(const rim_set<Alloc>& set,
+                                      const island_finder<Alloc>& islands, std::uint32_t hole,
+                                      outline<Alloc>& shape) {
   const rim_projection project(set.rims[hole]);
   shape.nodes.clear();
   shape.triangles.clear();

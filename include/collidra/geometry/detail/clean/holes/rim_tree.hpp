@@ -27,8 +27,10 @@ public:
         blocks_(set.edges.get_allocator()),
         summaries_(set.edges.get_allocator()) {}
 
-  /// Call it once, with at least one rim. Returns `false` when memory runs out.
+  /// Call it, with at least one rim, whenever the edges change. Returns `false` when memory runs
+  /// out.
   [[nodiscard]] bool build() {
+    boxes_.clear();
     if (!boxes_.reserve(set_.edges.size())) return false;
     for (const rim_edge& edge : set_.edges) {
       const dvec3 &a = set_.points[edge.from], &b = set_.points[edge.to];
@@ -47,25 +49,25 @@ public:
     for_each_overlap(blocks_.data(), root_link, box_array<double>{boxes_}, region, visit);
   }
 
-  /// The nearest edge to the start of `edge` that does not end there and is no farther than the
-  /// widest crack. On its own rim it is also within `own_reach`, which may be negative. `guess` is
-  /// the answer for the edge before, or `no_id`.
+  /// The nearest edge in its group to the start of `edge` that does not end there and is no farther
+  /// than the widest crack. On its own rim it is also within `own_reach`, which may be negative.
+  /// `guess` is the answer for the edge before, or `no_id`.
   edge_point nearest_to(std::uint32_t edge, double own_reach, std::uint32_t guess) const {
-    const std::uint32_t own_rim = set_.rim_of_edge[edge];
-    edge_point best{no_id, 0, summary_of(own_rim).reach};
-    const query from{set_.edges[edge].from, own_rim, mul(own_reach, abs(own_reach))};
-    // The other side of a crack runs backwards, and a near edge spares most of the search.
-    if (guess != no_id) try_edge(guess, from, best);
-    if (guess != no_id && guess > 0) try_edge(guess - 1, from, best);
-    search(root_link, from, best);
-    best.distance = square_root(best.distance);
-    return best;
+    return nearest(edge, false, own_reach, guess);
+  }
+
+  /// The same for the middle of `edge`, among the edges of any group that run against it.
+  edge_point nearest_opposite(std::uint32_t edge, double own_reach, std::uint32_t guess) const {
+    return nearest(edge, true, own_reach, guess);
   }
 
 private:
   // Within a search, distances and reaches are squared.
   struct query {
-    std::uint32_t point, own_rim;
+    const rim_edge& edge;
+    bool is_for_middle;
+    dvec3 point, along;
+    std::uint32_t own_rim;
     double own_reach;
   };
   struct child {
@@ -110,13 +112,35 @@ private:
     return summaries_[offset_of(link) / link_unit] = all;
   }
 
-  void try_edge(std::uint32_t id, const query& from, edge_point& best) const {
+  edge_point nearest(std::uint32_t id, bool is_for_middle, double own_reach,
+                     std::uint32_t guess) const {
     const rim_edge& edge = set_.edges[id];
-    if (edge.from == from.point || edge.to == from.point) return;
-    const dvec3 along = set_.along(edge), offset = set_.points[from.point] - set_.points[edge.from];
-    const double square = dot(along, along);
-    const double fraction = square > 0 ? clamped(dot(offset, along) / square, 0, 1) : 0;
-    const dvec3 gap = offset - along * fraction;
+    const dvec3 along = set_.along(edge);
+    const dvec3 point = set_.points[edge.from] + along * (is_for_middle ? 0.5 : 0.0);
+    const query from{edge,  is_for_middle,        point,
+                     along, set_.rim_of_edge[id], mul(own_reach, abs(own_reach))};
+    edge_point best{no_id, 0, summary_of(from.own_rim).reach};
+    // The other side of a crack runs backwards, and a near edge spares most of the search.
+    if (guess != no_id) try_edge(guess, from, best);
+    if (guess != no_id && guess > 0) try_edge(guess - 1, from, best);
+    search(root_link, from, best);
+    best.distance = square_root(best.distance);
+    return best;
+  }
+
+  bool admits(const query& from, std::uint32_t id) const {
+    const rim_edge& edge = set_.edges[id];
+    if (from.is_for_middle) return dot(set_.along(edge), from.along) < 0;
+    if (edge.from == from.edge.from || edge.to == from.edge.from) return false;
+    return (edge.group != no_id && edge.group == from.edge.group) ||
+           set_.rim_of_edge[id] == from.own_rim;
+  }
+
+  void try_edge(std::uint32_t id, const query& from, edge_point& best) const {
+    if (!admits(from, id)) return;
+    const rim_edge& edge = set_.edges[id];
+    const double fraction = set_.fraction_of(edge, from.point);
+    const dvec3 gap = from.point - set_.points[edge.from] - set_.along(edge) * fraction;
     const double distance = dot(gap, gap);
     if (distance < best.distance && summary_of(set_.rim_of_edge[id]).reaches(from, distance)) {
       best = {id, fraction, distance};
@@ -129,7 +153,7 @@ private:
       return;
     }
     const auto& parent = block_at<node<double>>(blocks_.data(), link);
-    const dvec3& point = set_.points[from.point];
+    const dvec3& point = from.point;
     child children[tree_width];
     unsigned count = 0;
     for (unsigned lane = 0; lane < tree_width && parent.links[lane] != no_link; ++lane) {

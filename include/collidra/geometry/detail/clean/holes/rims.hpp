@@ -20,8 +20,9 @@ inline constexpr double widest_crack = 1.0 / 256;
 /// An open edge, directed as its triangle winds.
 struct rim_edge {
   std::uint32_t from, to, triangle;
-  dvec3 normal;  ///< The triangle's: of unit length, or zero.
-  double depth;  ///< The triangle's height over this edge.
+  std::uint32_t group;  ///< Shared by the rims that are stitched together, or else `no_id`.
+  dvec3 normal;         ///< The triangle's: of unit length, or zero.
+  double depth;         ///< The triangle's height over this edge.
 };
 
 /// A loop of open edges that passes no point twice.
@@ -36,6 +37,8 @@ struct rim {
   /// The mean cosine of its triangles' normals with `area`: 1 round a flat sheet, -1 round a hole
   /// in one.
   double facing = 0;
+
+  bool is_flat() const { return bend <= noise; }
 };
 
 /// A triangle that closes the mesh, and a given triangle beside it.
@@ -65,16 +68,33 @@ inline double pseudo_angle(double x, double y) {
 template <class Alloc>
 class rim_set {
 public:
-  buffer<dvec3, Alloc> points;  ///< Scaled to about 1, so that no product overflows.
+  buffer<dvec3, Alloc> points;             ///< Scaled to about 1, so that no product overflows.
+  buffer<std::uint32_t, Alloc> positions;  ///< Equal for points of different pieces that coincide.
+  bool has_twins = false;                  ///< If not, none do.
   buffer<rim_edge, Alloc> edges;
   buffer<rim, Alloc> rims;
   buffer<std::uint32_t, Alloc> rim_of_edge;
 
   explicit rim_set(const Alloc& allocator)
-      : points(allocator), edges(allocator), rims(allocator), rim_of_edge(allocator) {}
+      : points(allocator),
+        positions(allocator),
+        edges(allocator),
+        rims(allocator),
+        rim_of_edge(allocator) {}
 
   span<const rim_edge> edges_of(const rim& loop) const { return {&edges[loop.first], loop.count}; }
   dvec3 along(const rim_edge& edge) const { return points[edge.to] - points[edge.from]; }
+
+  /// How far along an edge the nearest point to `point` is, from 0 to 1.
+  double fraction_of(const rim_edge& edge, const dvec3& point) const {
+    const dvec3 step = along(edge);
+    const double square = dot(step, step);
+    return square > 0 ? clamped(dot(point - points[edge.from], step) / square, 0, 1) : 0;
+  }
+
+  dvec3 nearest_on(const rim_edge& edge, const dvec3& point) const {
+    return points[edge.from] + along(edge) * fraction_of(edge, point);
+  }
 
   /// Reorders the edges rim by rim, and measures the rims. Returns `false` when memory runs out.
   [[nodiscard]] bool link() {
