@@ -103,6 +103,25 @@ TEST_CASE("close: flat cards that cross each get a back, and enclose nothing") {
   CHECK(std::abs(volume_of(out)) < 1e-10);
 }
 
+TEST_CASE("close: cracks are found among long edges whose boxes all overlap") {
+  support::random numbers(5);
+  const auto spoke = [](int i) {
+    return dvec3{std::cos(i * 0.0314159), std::sin(i * 0.0314159), 0};
+  };
+  mesh spindle;
+  for (int i = 0; i < 200; ++i) {
+    spindle.add(spoke(i), spoke((i + 1) % 200), {0, 0, 1});
+    spindle.add(spoke((i + 1) % 200), spoke(i), {0, 0, -1});
+  }
+  mesh given = support::unshared(spindle);
+  for (dvec3& point : given.points) {
+    for (int axis = 0; axis < 3; ++axis) point[axis] += numbers.between(-1e-5, 1e-5);
+  }
+  const outcome out = cleaned(given, closing);
+  CHECK(out.closing.added_area < 0.1);
+  CHECK(volume_of(out) == Approx(volume_of(spindle)).epsilon(1e-4));
+}
+
 TEST_CASE("close: boxes that stand side by side are closed one by one") {
   for (const double gap : {0.0, 1e-6, 1e-3}) {
     CAPTURE(gap);

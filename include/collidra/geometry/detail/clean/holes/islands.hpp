@@ -51,7 +51,8 @@ public:
       boxes.push_reserved({rims[id].box.lo - margin, rims[id].box.hi + margin});
     }
     containing_boxes<Alloc> larger(links_.get_allocator());
-    if (!larger.build(boxes) || !tree_.build()) return false;
+    if (!larger.build(boxes)) return false;
+    if (std::any_of(rims.begin(), rims.end(), is_long) && !tree_.build()) return false;
     for (const std::uint32_t id : order) {
       const std::uint32_t found = larger.find_last(
           rims[id].box, [&](std::uint32_t place) { return surrounds(order[place], rims[id]); });
@@ -77,7 +78,10 @@ private:
   };
 
   /// Within the outline of a flat sheet, rims are its holes.
-  static bool is_outline(const rim& loop) { return loop.facing > 0.9; }
+  static bool is_outline(const rim& loop) { return loop.is_outline(); }
+
+  /// A short rim's edges are quicker to walk than to find among all the others.
+  static bool is_long(const rim& loop) { return loop.count > 64; }
 
   /// How far from a hole's plane its islands may lie.
   static double thickness_of(const rim& hole) { return mul(hole.bend, 2) + hole.noise; }
@@ -99,14 +103,19 @@ private:
     ray.lo[project.across] = from.x;
     ray.lo[project.up] = ray.hi[project.up] = from.y;
     bool is_inside = false;
-    tree_.for_each_edge_in(ray, [&](std::uint32_t edge) {
+    const auto cross_edge = [&](std::uint32_t edge) {
       if (set_.rim_of_edge[edge] != id) return;
       const outline_node a = project(set_.points[set_.edges[edge].from]);
       const outline_node b = project(set_.points[set_.edges[edge].to]);
       if ((a.y > from.y) != (b.y > from.y) && (orient2d(a, b, from) > 0) == (b.y > a.y)) {
         is_inside = !is_inside;
       }
-    });
+    };
+    if (is_long(outer)) {
+      tree_.for_each_edge_in(ray, cross_edge);
+    } else {
+      for (std::uint32_t i = 0; i < outer.count; ++i) cross_edge(outer.first + i);
+    }
     return is_inside;
   }
 

@@ -14,7 +14,15 @@ namespace collidra::detail {
 struct edge_point {
   std::uint32_t edge = no_id;
   double fraction = 0, distance = 0;
+  bool is_crowded = false;  ///< The search stopped early, so a nearer edge may exist.
 };
+
+/// What of each edge a tree's boxes hold. Those of long edges can overlap by the thousand, as in a
+/// field of grass. Those of their middles do not, but find only edges that lie end to end.
+enum class edge_extent : std::uint8_t { whole, middle };
+
+/// Where few boxes overlap, a search opens two or three leaves.
+inline constexpr std::uint32_t most_crowded_leaves = 8;
 
 inline namespace COLLIDRA_ISA {
 
@@ -29,12 +37,15 @@ public:
 
   /// Call it, with at least one rim, whenever the edges change. Returns `false` when memory runs
   /// out.
-  [[nodiscard]] bool build() {
+  [[nodiscard]] bool build(edge_extent extent = edge_extent::whole) {
     boxes_.clear();
     if (!boxes_.reserve(set_.edges.size())) return false;
     for (const rim_edge& edge : set_.edges) {
       const dvec3 &a = set_.points[edge.from], &b = set_.points[edge.to];
-      boxes_.push_reserved({min_each(a, b), max_each(a, b)});
+      const dvec3 middle = (a + b) * 0.5;
+      boxes_.push_reserved(extent == edge_extent::whole
+                               ? bounds<double>{min_each(a, b), max_each(a, b)}
+                               : bounds<double>{middle, middle});
     }
     auto tree = build_tree_over(box_array<double>{boxes_}, boxes_.get_allocator());
     if (!tree) return false;
@@ -56,7 +67,8 @@ public:
     return nearest(edge, false, own_reach, guess);
   }
 
-  /// The same for the middle of `edge`, among the edges of any group that run against it.
+  /// The same for the middle of `edge`, among the edges of any group that run against it. It gives
+  /// up where many boxes overlap.
   edge_point nearest_opposite(std::uint32_t edge, double own_reach, std::uint32_t guess) const {
     return nearest(edge, true, own_reach, guess);
   }
@@ -123,7 +135,9 @@ private:
     // The other side of a crack runs backwards, and a near edge spares most of the search.
     if (guess != no_id) try_edge(guess, from, best);
     if (guess != no_id && guess > 0) try_edge(guess - 1, from, best);
-    search(root_link, from, best);
+    std::uint32_t leaves_left = is_for_middle ? most_crowded_leaves : UINT32_MAX;
+    search(root_link, from, best, leaves_left);
+    best.is_crowded = leaves_left == 0;
     best.distance = square_root(best.distance);
     return best;
   }
@@ -147,8 +161,10 @@ private:
     }
   }
 
-  void search(tree_link link, const query& from, edge_point& best) const {
+  void search(tree_link link, const query& from, edge_point& best,
+              std::uint32_t& leaves_left) const {
     if (is_leaf(link)) {
+      --leaves_left;
       for (const std::uint32_t id : ids_in_leaf(blocks_.data(), link)) try_edge(id, from, best);
       return;
     }
@@ -167,8 +183,9 @@ private:
       insert_sorted(children, count++, child{parent.links[lane], distance},
                     [](const child& a, const child& b) { return a.distance < b.distance; });
     }
-    for (unsigned i = 0; i < count && children[i].distance < best.distance; ++i) {
-      search(children[i].link, from, best);
+    for (unsigned i = 0; i < count && leaves_left > 0 && children[i].distance < best.distance;
+         ++i) {
+      search(children[i].link, from, best, leaves_left);
     }
   }
 

@@ -39,6 +39,7 @@ struct rim {
   double facing = 0;
 
   bool is_flat() const { return bend <= noise; }
+  bool is_outline() const { return facing > 0.9; }  ///< Of a sheet.
 };
 
 /// A triangle that closes the mesh, and a given triangle beside it.
