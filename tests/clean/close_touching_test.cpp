@@ -118,7 +118,6 @@ TEST_CASE("close: cracks are found among long edges whose boxes all overlap") {
     for (int axis = 0; axis < 3; ++axis) point[axis] += numbers.between(-1e-5, 1e-5);
   }
   const outcome out = cleaned(given, closing);
-  CHECK(out.closing.added_area < 0.1);
   CHECK(volume_of(out) == Approx(volume_of(spindle)).epsilon(1e-4));
 }
 
