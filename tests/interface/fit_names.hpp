@@ -16,6 +16,9 @@ inline void fits(mesh_view<vec> mesh, span<const vec> points, span<const convex_
   are<result<buffer<convex_hull<vec>>>>(build_hulls(mesh), build_hulls(mesh, allocator));
   are<result<mass_properties<vec>>>(mass_of_union(hulls, 1), mass_of_union(hulls, 1, allocator));
   are<result<model<vec>>>(make_model(mesh, parts), make_model(mesh, parts, allocator));
+  const float scalars[9] = {};
+  const int numbers[3] = {};
+  are<result<model<vec3<float>>>>(make_model(view_mesh(scalars, numbers), parts));
 }
 
 }  // namespace public_names

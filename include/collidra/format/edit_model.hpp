@@ -151,7 +151,8 @@ result<model<vector_t<Vec>, Alloc>> make_model(const mesh_view<Vec>& mesh,
   }
   auto copy = copy_mesh(mesh, allocator);
   if (!copy) return copy.error();
-  data.mesh = *std::move(copy);
+  data.mesh.points = std::move(copy->points);
+  data.mesh.triangles = std::move(copy->triangles);
   return private_access::make<model<vector_t<Vec>, Alloc>>(model_format::obj, std::move(data));
 }
 
