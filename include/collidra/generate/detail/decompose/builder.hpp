@@ -54,6 +54,12 @@ private:
     return !is_cancelled_;
   }
 
+  /// Queries to spend on each piece. A mesh of few triangles has few good cuts to find.
+  std::uint64_t effort() const {
+    const auto count = static_cast<double>(unit_.whole.triangles.size());
+    return static_cast<std::uint64_t>(mul(clamped(square_root(count), 16, 64), 70));
+  }
+
   result<void> find_pieces(const source_solid<Alloc>& source) {
     const std::size_t most_pieces = minimum(options_.max_pieces, std::size_t{1} << 16);
     split_search<Alloc> search(source, most_pieces, minimum(options_.max_points, 64), allocator_);
@@ -72,7 +78,7 @@ private:
       const auto go_on = [&](double share) {
         return report(from + mul(share, mul(1 - from, 0.9)));
       };
-      if (!search.run(maximum(target, negligible_error), 100, go_on))
+      if (!search.run(maximum(target, negligible_error), effort(), go_on))
         return is_cancelled_ ? cancelled() : out_of_memory();
       auto finished = finish(
           source, search.size(), [&](std::size_t i) -> auto& { return search[i]; });

@@ -82,7 +82,7 @@ private:
       if (!areas_.push_back(total)) return false;
     }
     const std::size_t corner_count = part.hull.points.size(), shift = random.below(corner_count);
-    const std::size_t taken = total > 0 ? minimum(corner_count, count * 4 / 10) : count;
+    const std::size_t taken = total > 0 ? minimum(corner_count, count * 2 / 5) : count;
     for (std::size_t i = 0; i < taken; ++i) {
       const std::size_t corner = (shift + i * corner_count / taken) % corner_count;
       ends_[end_count_++] = {part.hull.points[corner].at, {0, 0, 0}};
@@ -102,7 +102,7 @@ private:
   void add_chord(std::uint32_t from, std::uint32_t to) {
     const dvec3 &a = ends_[from].at, &b = ends_[to].at;
     const double depth = source_.rough_depth(midpoint_of(a, b)) + mul(length(b - a), 0x1p-9);
-    chords_[chord_count_++] = {fourth_power(depth), from, to};
+    chords_[chord_count_++] = {mul(fourth_power(depth), depth * depth), from, to};
   }
 
   cut_plane random_plane(random_sequence& random) const {

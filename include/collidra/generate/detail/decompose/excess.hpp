@@ -15,7 +15,8 @@ struct excess_limits {
   /// A patch is dropped if this times its longest edge, added to its corners' depth, is no new
   /// maximum. Depth changes no faster than position, so nothing is missed at 1 / sqrt(3).
   double slope;
-  double floor;                       ///< Any less depth is of no interest.
+  double finest;  ///< No patch is divided that is smaller than this times the greatest depth.
+  double floor;   ///< Any less depth is of no interest.
   double ceiling = infinity<double>;  ///< The search ends once it finds more.
 };
 
@@ -28,15 +29,17 @@ template <class Alloc>
 class excess_search {
 public:
   excess_search(const source_solid<Alloc>& source, const Alloc& allocator)
-      : source_(source), patches_(allocator), heap_(allocator) {}
+      : source_(source), patches_(allocator), heap_(allocator), recent_(allocator) {}
 
-  void start(const excess_limits& limits) {
+  /// Like the methods below, it returns false when memory runs out.
+  [[nodiscard]] bool start(const excess_limits& limits) {
     limits_ = limits;
     patches_.clear();
     heap_.clear();
     deepest_ = 0;
     deepest_tag_ = samples_ = 0;
-    ++round_;
+    to_beat_ = limits.floor;
+    return recent_.resize(std::size_t{1} << recent_bits, {{4, 4, 4}, 0, 0, false});
   }
 
   /// Adds a triangle whose corners are on the source or in it.
@@ -57,7 +60,7 @@ public:
   [[nodiscard]] bool run(const IsHidden& is_hidden) {
     while (!heap_.empty() && samples_ < limits_.most_samples && deepest_ <= limits_.ceiling) {
       patch half = patches_[pop_largest(heap_)];
-      if (!could_be_deeper(half) || is_hidden(half.tag, {half.at, 3})) continue;
+      if (!could_be_deeper(half, half.size) || is_hidden(half.tag, {half.at, 3})) continue;
       const dvec3 middle = midpoint_of(half.at[0], half.at[1]);
       const sample found = take_sample(middle, half.tag, is_hidden);
       if (is_near_throughout(half, found)) continue;
@@ -70,9 +73,12 @@ public:
   }
 
   double deepest() const { return deepest_; }
+  dvec3 deepest_point() const { return deepest_point_; }
   std::uint32_t deepest_tag() const { return deepest_tag_; }
 
 private:
+  static constexpr int recent_bits = 12;
+
   /// Once pushed, its longest edge is from the first corner to the second.
   struct patch {
     dvec3 at[3];
@@ -84,44 +90,47 @@ private:
   struct sample {
     dvec3 at;
     double depth;  ///< Negative if it is known to be in the solid.
-    std::uint32_t triangle, round;
+    std::uint32_t triangle;
     bool is_side_known;
   };
-
-  double to_beat() const { return maximum(mul(deepest_, 1.005), limits_.floor); }
 
   static double deepest_corner(const patch& part) {
     return maximum(maximum(part.depth[0], part.depth[1]), part.depth[2]);
   }
 
-  bool could_be_deeper(const patch& part) const {
-    return deepest_corner(part) + mul(limits_.slope, part.size) > to_beat() &&
-           part.size > mul(to_beat(), 0x1p-6);
+  bool could_be_deeper(const patch& part, double size) const {
+    return deepest_corner(part) + mul(limits_.slope, size) > to_beat_ &&
+           size > mul(to_beat_, limits_.finest);
   }
 
   /// The distance to one triangle is convex, so it is greatest at a corner.
   bool is_near_throughout(const patch& part, const sample& found) const {
+    if (abs(found.depth) > to_beat_ || mul(part.size, limits_.slope) < 2 * to_beat_) return false;
     const corners<double> nearest = source_.triangle(found.triangle);
+    const bounds<double> box = bounds_of(nearest);
+    if (length(box.hi - box.lo) + 2 * to_beat_ < part.size) return false;
     const auto is_near = [&](const dvec3& point) {
-      return distance_to_triangle(nearest, point) <= to_beat();
+      return distance_to_triangle(nearest, point) <= to_beat_;
     };
     return is_near(part.at[0]) && is_near(part.at[1]) && is_near(part.at[2]);
   }
 
-  bool push(const patch& given) {
-    const auto squared = [&](int side) {
-      const dvec3 edge = given.at[(side + 1) % 3] - given.at[side];
-      return dot(edge, edge);
-    };
-    const dvec3 sides{squared(0), squared(1), squared(2)};
-    const int first = max_axis(sides);
-    patch part = given;
-    part.size = square_root(sides[first]);
-    for (int i = 0; i < 3; ++i) {
-      part.at[i] = given.at[(first + i) % 3];
-      part.depth[i] = given.depth[(first + i) % 3];
-    }
-    if (!could_be_deeper(part)) return true;
+  static std::size_t slot_of(const dvec3& point) {
+    const auto bits = bit_cast<std::uint64_t>(dot(point, {1, 1.3247179572, 1.7548776662}));
+    return static_cast<std::size_t>(mix_hash(0, bits) >> (64 - recent_bits));
+  }
+
+  COLLIDRA_INLINE bool push(const patch& given) {
+    const dvec3 u = given.at[1] - given.at[0], v = given.at[2] - given.at[1], w = u + v;
+    const double sides[] = {dot(u, u), dot(v, v), dot(w, w)};
+    const int first = max_axis(dvec3{sides[0], sides[1], sides[2]});
+    const double size = square_root(sides[first]);
+    if (!could_be_deeper(given, size)) return true;
+    const int second = (first + 1) % 3, third = (first + 2) % 3;
+    const patch part{{given.at[first], given.at[second], given.at[third]},
+                     {given.depth[first], given.depth[second], given.depth[third]},
+                     given.tag,
+                     size};
     const double promise = mul(deepest_corner(part), 0.4) +
                            mul(part.depth[0] + part.depth[1], 0.3) + mul(part.size, 0.3);
     return push_ranked(heap_, {promise, static_cast<std::uint32_t>(patches_.size())}) &&
@@ -131,23 +140,24 @@ private:
   /// The winding number is asked for only if the sample is deep enough to matter.
   template <class IsHidden>
   sample take_sample(const dvec3& point, std::uint32_t tag, const IsHidden& is_hidden) {
-    sample& known = recent_[hash_position(point) >> 56];
-    if (known.round != round_ || known.at != point) {
+    sample& known = recent_[slot_of(point)];
+    if (known.at != point) {
       const auto hit = source_.nearest_to(point);
-      known = {point, hit.distance, hit.triangle, round_, false};
+      known = {point, hit.distance, hit.triangle, false};
       ++samples_;
     }
-    const double to_matter = maximum(deepest_, mul(limits_.floor, 0.25));
+    const double to_matter = maximum(deepest_, mul(limits_.floor, 0.5));
     if (!known.is_side_known &&
-        known.depth > mul(to_matter, source_.has_many_open_edges() ? 1 : 5 * 0.1)) {
+        known.depth > mul(to_matter, source_.has_many_open_edges() ? 1 : 0.7)) {
       known.is_side_known = true;
       if (source_.contains(point)) known.depth = -known.depth;
     }
     if (known.depth <= to_matter) return known;
     // What is covered must not draw the search away from what is not.
-    if (is_hidden(tag, {&point, 1}))
-      return {point, mul(deepest_, 0.75), known.triangle, round_, true};
+    if (is_hidden(tag, {&point, 1})) return {point, mul(deepest_, 0.75), known.triangle, true};
     deepest_ = known.depth;
+    to_beat_ = maximum(mul(deepest_, 1.005), limits_.floor);
+    deepest_point_ = point;
     deepest_tag_ = tag;
     return known;
   }
@@ -155,10 +165,11 @@ private:
   const source_solid<Alloc>& source_;
   buffer<patch, Alloc> patches_;
   buffer<ranked, Alloc> heap_;
-  sample recent_[256] = {};  // Neighbouring patches ask for the same points.
+  buffer<sample, Alloc> recent_;  // Neighbouring patches and similar hulls ask for the same points.
   excess_limits limits_{};
-  double deepest_ = 0;
-  std::uint32_t deepest_tag_ = 0, samples_ = 0, round_ = 0;
+  dvec3 deepest_point_{};
+  double deepest_ = 0, to_beat_ = 0;
+  std::uint32_t deepest_tag_ = 0, samples_ = 0;
 };
 
 }  // namespace COLLIDRA_ISA

@@ -22,7 +22,6 @@ class piece_finisher {
 public:
   piece_finisher(const finish_settings& settings, const Alloc& allocator)
       : settings_(settings),
-        allocator_(allocator),
         hulls_(allocator),
         hull_(allocator),
         points_(allocator),
@@ -160,7 +159,6 @@ private:
   }
 
   finish_settings settings_;
-  Alloc allocator_;
   inner_hull_builder<Alloc> hulls_;
   piece_hull<Alloc> hull_;
   buffer<piece_point, Alloc> points_;

@@ -38,7 +38,8 @@ template <class Alloc>
     return false;
   };
   excess_search<Alloc> search(source, allocator);
-  search.start({static_cast<std::uint32_t>(1024 + 6 * faces.size()), 0.5, error_resolution});
+  const auto most_samples = static_cast<std::uint32_t>(4096 + 8 * faces.size());
+  if (!search.start({most_samples, 0.55, 0x1p-5, error_resolution})) return false;
   for (std::uint32_t tag = 0; tag < faces.size(); ++tag) {
     if (!search.add(faces[tag].face->triangle, tag, is_hidden)) return false;
   }

@@ -29,6 +29,7 @@ struct piece {
   piece_hull<Alloc> hull;
   bounds<double> box{};
   double error = 0;
+  bool is_measured = false;      ///< Otherwise the error is an estimate.
   corners<double> worst_face{};  ///< The face of the hull that has the largest excess.
 };
 

@@ -33,16 +33,24 @@ public:
   double worst_error() const { return at(worst()).error; }
 
   [[nodiscard]] bool add(piece<Alloc>&& part) {
-    return editor_.measure(part) && insert(std::move(part));
+    return editor_.estimate(part) && editor_.measure(part) && insert(std::move(part));
   }
 
-  /// Aims for no error above `target`, with as few pieces as it can.
+  /// Aims for no error above `target`, with as few pieces as it can. It spends about `effort`
+  /// queries on each piece, or more if it needs them to reach the budget.
   template <class GoOn>
-  [[nodiscard]] bool run(double target, std::size_t steps, const GoOn& go_on) {
-    const std::size_t most = most_pieces_ * 25 / 10;
+  [[nodiscard]] bool run(double target, std::uint64_t effort, const GoOn& go_on) {
+    const std::uint64_t start = source_.query_count();
+    const auto spent = [&] {
+      return static_cast<double>(source_.query_count() - start) /
+             static_cast<double>(effort * most_pieces_);
+    };
+    const std::size_t most = most_pieces_ * 5 / 2;
     for (std::size_t cuts = 0; size() < most && cuts < 2 * most && worst_error() > target; ++cuts) {
+      if (2 * size() >= 3 * most_pieces_ && spent() > 0.3) break;
       editor_.set_error_scale(maximum(target, mul(worst_error(), 0.5)));
-      if (!go_on(0.25 * share(size(), most)) || !cut(worst(), 2)) return false;
+      if (!go_on(mul(0.25, share(size(), most))) || !cut(worst(), 2) || !measure_all())
+        return false;
       commit();
     }
     editor_.set_error_scale(maximum(target, worst_error()));
@@ -52,9 +60,12 @@ public:
         return false;
       }
     }
-    for (std::size_t step = 0; step < steps && worst_error() > target; ++step) {
+    const std::size_t fewest_steps = most_pieces_, most_steps = 16 * most_pieces_;
+    for (std::size_t step = 0; step < most_steps && worst_error() > target; ++step) {
+      if (step >= fewest_steps && spent() > 1) break;
       editor_.set_error_scale(worst_error());
-      if (!go_on(0.4 + mul(0.6, share(step, steps))) || !improve()) return false;
+      const double done = maximum(share(step, most_steps), minimum(spent(), 1));
+      if (!go_on(maximum(0.4, done)) || !improve()) return false;
     }
     editor_.set_error_scale(maximum(target, mul(worst_error(), 0.5)));
     for (std::size_t count = 0; count != size(); commit()) {
@@ -158,11 +169,15 @@ private:
     return true;
   }
 
-  bool refine(piece_pair& pair) {
+  bool refine(piece_pair& pair, double rival) {
     if (pair.quality == estimate::by_chords) {
       piece<Alloc> joint(allocator_);
-      if (!editor_.measure_joint(at(pair.a), at(pair.b), joint)) return false;
-      pair = {joint.error, pair.a, pair.b, estimate::measured};
+      const double limit = mul(maximum(pair.error, rival), 1.25);
+      if (!editor_.estimate_joint(at(pair.a), at(pair.b), limit, joint) ||
+          !editor_.measure(joint, limit))
+        return false;
+      pair.error = joint.error;
+      if (joint.error <= limit) pair.quality = estimate::measured;
       return true;
     }
     const auto corner = [&](std::uint32_t id) {
@@ -190,17 +205,21 @@ private:
         if ((best == nullptr || pair.error < best->error) && is_live(pair)) best = &pair;
       }
       if (best == nullptr || best->error > limit) return true;
-      if (best->quality == estimate::measured) return merge(best->a, best->b);
-      if (!refine(*best)) return false;
+      if (best->quality == estimate::measured) return merge(*best);
+      if (!refine(*best, minimum(limit, worst_error()))) return false;
     }
   }
 
-  bool merge(std::uint32_t a, std::uint32_t b) {
+  bool merge(piece_pair pair) {
+    const std::uint32_t a = pair.a, b = pair.b;
     piece<Alloc> joint(allocator_);
     if (!append_surface(joint, at(a)) || !append_surface(joint, at(b))) return false;
     remove(a);
     remove(b);
-    return add(std::move(joint));
+    if (!editor_.estimate(joint, 0)) return false;
+    joint.error = maximum(joint.error, pair.error);
+    joint.is_measured = true;
+    return insert(std::move(joint));
   }
 
   /// Replaces one piece or two by two others, if those cost less than `most_cost`.
@@ -224,34 +243,52 @@ private:
     return live_[0];
   }
 
-  /// Cuts a bad piece and a neighbour afresh, or cuts a bad piece and merges the cheapest pair.
+  /// Stops once the pieces cost `most_cost` or more.
+  bool measure_all(double most_cost = infinity<double>) {
+    for (const std::uint32_t id : live_) {
+      if (at(id).is_measured) continue;
+      const double left = most_cost - total_cost();
+      if (left <= 0) break;
+      const double limit = mul(error_for_cost(left + cost_of(at(id).error)), 1.001);
+      if (!editor_.measure(pool_[id].part, limit)) return false;
+    }
+    return true;
+  }
+
+  /// Makes one change around a bad piece, and undoes it unless it lowers the cost.
   bool improve() {
+    const double cost = total_cost();
     const std::uint32_t bad = draw_by_cost();
-    if (size() > 1 && random_.below(10) < 5) {
-      if (!rank_neighbors(bad)) return false;
-      std::uint32_t both[] = {bad, pop_largest(nearest_)};
-      for (auto skips = random_.below(5); skips > 0 && !nearest_.empty(); --skips)
-        both[1] = pop_largest(nearest_);
-      if (!recut(both, 3, cost_of(at(bad).error) + cost_of(at(both[1]).error))) return false;
-    } else if (!cut_and_merge(bad)) {
+    const bool is_recut = size() == most_pieces_ && size() > 1 && random_.below(10) < 7;
+    kept_.clear();
+    if (!kept_.append(live_.data(), size()) ||
+        !(is_recut ? recut_with_neighbor(bad) : cut_and_merge(bad)))
       return false;
+    if (size() <= most_pieces_ && !measure_all(cost)) return false;
+    if (size() > most_pieces_ || total_cost() >= cost) {
+      for (const std::uint32_t id : live_) pool_[id].is_live = false;
+      for (const std::uint32_t id : kept_) pool_[id].is_live = true;
+      std::swap(live_, kept_);
     }
     commit();
     return true;
   }
 
+  bool recut_with_neighbor(std::uint32_t bad) {
+    if (!rank_neighbors(bad)) return false;
+    std::uint32_t both[] = {bad, pop_largest(nearest_)};
+    for (auto skips = random_.below(5); skips > 0 && !nearest_.empty(); --skips)
+      both[1] = pop_largest(nearest_);
+    return recut(both, 2, cost_of(at(bad).error) + cost_of(at(both[1]).error));
+  }
+
   bool cut_and_merge(std::uint32_t bad) {
-    const double cost = total_cost(), limit = mul(worst_error(), 1.1);
-    kept_.clear();
-    if (!kept_.append(live_.data(), size()) || !cut(bad, 2)) return false;
+    const double limit = mul(at(bad).error, 1.1);
+    if (!cut(bad, 2)) return false;
     for (std::size_t count = 0; size() > most_pieces_ && count != size();) {
       count = size();
       if (!merge_cheapest(limit)) return false;
     }
-    if (size() <= most_pieces_ && total_cost() < cost) return true;
-    for (const std::uint32_t id : live_) pool_[id].is_live = false;
-    for (const std::uint32_t id : kept_) pool_[id].is_live = true;
-    std::swap(live_, kept_);
     return true;
   }
 

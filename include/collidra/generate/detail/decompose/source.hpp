@@ -49,10 +49,14 @@ public:
   }
 
   nearest nearest_to(const dvec3& point) const {
+    ++query_count_;
     const auto hit = closest_point(solid_.index(), convert<float>(point));
     return hit ? nearest{double{hit->distance}, widen(hit->point), hit->triangle}
                : nearest{0, point, 0};
   }
+
+  /// A measure of the time spent so far that is the same on every machine.
+  std::uint64_t query_count() const { return query_count_; }
 
   bool contains(const dvec3& point) const { return is_inside(solid_, convert<float>(point)); }
 
@@ -80,13 +84,12 @@ private:
 
   const winding_solid<tree, Alloc>& solid_;
   bool is_inside_out_ = false;
+  mutable std::uint64_t query_count_ = 0;
 };
 
 /// The same numbers on every platform.
 class random_sequence {
 public:
-  explicit random_sequence(std::uint64_t seed = 0) : state_(seed << 32) {}
-
   std::uint64_t bits() { return mix_hash(0, state_++); }
   std::uint32_t below(std::size_t count) {
     return static_cast<std::uint32_t>((bits() >> 32) * count >> 32);
@@ -95,7 +98,7 @@ public:
   double fraction() { return mul(static_cast<double>(below(1U << 30)), 0x1p-30); }
 
 private:
-  std::uint64_t state_;
+  std::uint64_t state_ = 0;
 };
 
 inline double fourth_power(double value) { return mul(value * value, value * value); }

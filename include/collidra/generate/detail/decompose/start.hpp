@@ -79,7 +79,7 @@ template <class Alloc>
   if (!inner_hull_builder<Alloc>(allocator).build(whole.points, 96, negligible_error, hull))
     return false;
   excess_search<Alloc> search(source, allocator);
-  search.start({1024, 0.5, negligible_error, negligible_error});
+  if (!search.start({1024, 0.5, 1, negligible_error, negligible_error})) return false;
   for (const triangle_indices& face : hull.faces) {
     if (!search.add(hull.triangle(face), 0)) return false;
   }
