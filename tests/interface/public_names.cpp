@@ -12,6 +12,7 @@
 #include "character_names.hpp"
 #include "convex_names.hpp"
 #include "core_names.hpp"
+#include "decompose_names.hpp"
 #include "fit_names.hpp"
 #include "format_names.hpp"
 #include "height_field_names.hpp"

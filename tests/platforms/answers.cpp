@@ -398,6 +398,20 @@ transcript simplified_meshes() {
   return out;
 }
 
+transcript convex_pieces() {
+  auto rock = support::rough_ball(0, 0.6, 7);
+  rock.triangles.pop_back();
+  transcript out;
+  for (const bool encloses : {false, true}) {
+    const auto made = take(decompose(rock.view(), {2, 8, 0, encloses}));
+    for (const auto& hull : made.pieces()) {
+      for (const auto& point : hull.points()) out.add(point);
+    }
+    out.add(made.excess(), made.missing());
+  }
+  return out;
+}
+
 transcript files() {
   const auto rock = support::moved<float>(support::rough_ball(2, 0.3, 4), 37.3);
   const auto text = take(encode_obj(rock.view()));
@@ -443,6 +457,7 @@ int main() {
   answers.print("open-meshes", open_meshes());
   answers.print("fits", fits());
   answers.print("simplified-meshes", simplified_meshes());
+  answers.print("convex-pieces", convex_pieces());
   answers.print("files", files());
   answers.finish();
 }

@@ -39,11 +39,13 @@ public:
     return true;
   }
 
-  cut_plane propose(random_sequence& random) const {
+  enum class planes : std::uint8_t { any, of_faces };
+
+  cut_plane propose(planes kind, random_sequence& random) const {
     cut_plane best{};
     double least = infinity<double>;
     for (int i = 0; i < 48; ++i) {
-      const cut_plane cut = random_plane(random);
+      const cut_plane cut = kind == planes::any ? random_plane(random) : face_plane(random);
       const double left = weight_left(cut, least);
       if (left < least) {
         least = left;
@@ -51,6 +53,12 @@ public:
       }
     }
     return best;
+  }
+
+  bool severs_most(const cut_plane& cut) const {
+    double total = 0;
+    for (const chord& one : chords_) total += one.weight;
+    return weight_left(cut, total) < mul(total, 0.25);
   }
 
 private:
@@ -103,6 +111,14 @@ private:
     const dvec3 &a = ends_[from].at, &b = ends_[to].at;
     const double depth = source_.rough_depth(midpoint_of(a, b)) + mul(length(b - a), 0x1p-9);
     chords_[chord_count_++] = {mul(fourth_power(depth), depth * depth), from, to};
+  }
+
+  cut_plane face_plane(random_sequence& random) const {
+    std::uint32_t number = random.below(end_count_);
+    for (int i = 0; i < 8 && max_abs(ends_[number].normal) == 0; ++i)
+      number = random.below(end_count_);
+    const chord_end& end = ends_[number];
+    return {end.normal, dot(end.normal, end.at) + (random.below(2) == 0 ? clearance : -clearance)};
   }
 
   cut_plane random_plane(random_sequence& random) const {

@@ -63,15 +63,21 @@ public:
                          random_sequence& random, piece<Alloc> (&halves)[2]) {
     if (!chords_.draw(pieces, random)) return false;
     piece<Alloc> back(allocator_), front(allocator_);
-    for (int i = 0; i < tries; ++i) {
-      const cut_plane plane = pieces.size() == 2 && i == 0
+    using planes = typename chord_set<Alloc>::planes;
+    // A face's own plane goes first, since it parts flat walls exactly. On a curved surface it
+    // severs few chords, and is not worth a trial.
+    const cut_plane of_face = chords_.propose(planes::of_faces, random);
+    for (int i = chords_.severs_most(of_face) ? -1 : 0; i < tries; ++i) {
+      const cut_plane plane = i < 0 ? of_face
+                              : pieces.size() == 2 && i == 0
                                   ? plane_between(*pieces[0], *pieces[1], random)
-                                  : chords_.propose(random);
+                                  : chords_.propose(planes::any, random);
       double left = most_cost;
       if (!take_side(pieces, plane, back, left)) return false;
       if (left > 0 && !take_side(pieces, plane.reversed(), front, left)) return false;
       if (left <= 0) continue;
-      most_cost = cost_of(back.error) + cost_of(front.error);
+      // Estimates are low, so another plane must win clearly over a face's.
+      most_cost = mul(cost_of(back.error) + cost_of(front.error), i < 0 ? 0.1 : 1);
       std::swap(halves[0], back);
       std::swap(halves[1], front);
       if (maximum(halves[0].error, halves[1].error) < negligible_error) break;
