@@ -31,6 +31,17 @@ TEST_CASE("no simplified triangle folds over") {
   }
 }
 
+TEST_CASE("the cheapest collapse is refused if it would fold a triangle") {
+  // Moving point 0 to its nearest neighbour, point 1, would turn (0, 2, 3) over.
+  const test_mesh<> fan{{{0, 0, 0}, {1, 0, 0}, {0.5, 2, 0}, {0.5, 4, 0}, {-3, 0, 0}, {0, -3, 0}},
+                        {{0, 1, 2}, {0, 2, 3}, {0, 3, 4}, {0, 4, 5}, {0, 5, 1}}};
+  const auto out = simplified(fan, {1, 4});
+  CHECK(out.triangles.size() < 5);
+  for (std::size_t id = 0; id < out.triangles.size(); ++id) {
+    CHECK(normal_of(face_of(out, id)).z > 0);
+  }
+}
+
 TEST_CASE("unwelded triangles simplify as welded ones do") {
   const auto ball = support::rough_ball(2, 0.02, 3);
   const auto out = simplified(support::unshared(ball), {0.15});
