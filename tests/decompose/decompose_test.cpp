@@ -154,7 +154,7 @@ TEST_CASE("small budgets hold, and the pieces are no larger than the model") {
 }
 
 TEST_CASE("pieces can enclose the source") {
-  const mesh source = support::rough_ball(1, 0.4, 3);
+  const mesh source = support::rough_ball(2, 0.4, 3);
   for (const std::size_t points : {4U, 9U, 32U}) {
     const auto made = pieces_of(source, {3, points, 0, true});
     CHECK(furthest_outside(made, source) <= 0);

@@ -77,7 +77,7 @@ private:
 
   /// A point needs three rounds, a needle two and a sheet one.
   bool thicken(std::size_t most_points) {
-    const double least = maximum(2 * negligible_error, 16 * settings_.rounding);
+    const double least = maximum(2 * negligible_error, 8 * settings_.rounding);
     for (int round = 0; round < 3; ++round) {
       const slab thinnest = thinnest_slab();
       if (thinnest.width >= mul(least, 0.5)) break;
