@@ -20,10 +20,7 @@ std::string take_simplifying(const arguments& given, std::optional<double>& dist
 collidra::result<void> simplify_model(double distance, model& subject, notes& report) {
   const auto groups = collidra::group_triangles(subject);
   if (!groups) return groups.error();
-  const auto show = [](double done) {
-    show_progress("simplifying, " + std::to_string(static_cast<int>(100 * done)) + "%");
-    return true;
-  };
+  const progress_meter show{"simplifying"};
   collidra::simplify_options options;
   options.max_distance = distance;
   options.triangle_groups = *groups;
