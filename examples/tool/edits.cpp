@@ -102,6 +102,19 @@ collidra::result<void> keep_objects(const std::vector<std::string>& globs, model
   return done;
 }
 
+/// They would become part of the visible mesh. A model that has nothing else is left as it is.
+collidra::result<void> drop_old_colliders(model& subject, notes& report) {
+  const auto parts = subject.parts();
+  const auto count =
+      static_cast<std::size_t>(std::count_if(parts.begin(), parts.end(), is_unreal_collider));
+  if (count == 0 || count == parts.size()) return {};
+  report.push_back("left out " + counted(count, "object") + " named as a collider");
+  const auto is_visible = [](const collidra::model_part& part) {
+    return !is_unreal_collider(part);
+  };
+  return replace(subject, collidra::select_parts(subject, is_visible));
+}
+
 void note_closing(const collidra::closing_report& closing, notes& report) {
   if (closing.added_triangles != 0) {
     report.push_back("closed " + counted(closing.cracks, "crack") + " and " +
@@ -189,6 +202,7 @@ std::string take_edits(const arguments& given, edits& wanted) {
 collidra::result<void> make_edits(const edits& wanted, model& subject, notes& report) {
   collidra::result<void> step;
   if (!wanted.objects.empty()) step = keep_objects(wanted.objects, subject, report);
+  if (step && wanted.convex.names == engine::unreal) step = drop_old_colliders(subject, report);
   if (step && wanted.transform) {
     step = replace(subject, collidra::transform_model(subject, *wanted.transform));
   }

@@ -142,6 +142,8 @@ std::string take_encoding(const arguments& given, encoding& how) {
   if (how.is_text_stl && how.format != model_format::stl) return "--text needs STL output";
   const bool has_names = how.format == model_format::obj || how.format == model_format::glb;
   if (given.has("--names") && !has_names) return "--names needs OBJ or GLB output";
+  if (given.has("--pieces") && how.format == model_format::stl)
+    return "STL cannot keep --pieces apart";
   return take_nnl_options(given, how);
 }
 

@@ -3,6 +3,7 @@
 #include <collidra/generate/fit.hpp>
 #include <collidra/solid/mass_of.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -50,9 +51,11 @@ candidate described(const collidra::box<point>& shape) {
     }
     return is_exact;
   };
-  if (!is_exact_with(0)) is_exact_with(rounding_at(length(center) + length(half)));
+  const double rounding = rounding_at(length(center) + length(half));
+  if (!is_exact_with(0)) is_exact_with(rounding);
+  const bool is_flat = std::min({half.x, half.y, half.z}) <= rounding;
   const auto [x, y, z, w] = shape.rotation;
-  return {primitive::box, 8 * half.x * half.y * half.z,
+  return {primitive::box, is_flat ? 0 : 8 * half.x * half.y * half.z,
           "box: center " + exact_coordinates(shape.center) + ", half extents " +
               exact_coordinates(shape.half_extents) + ", rotation " + exact_coordinates({x, y, z}) +
               ',' + exact_text(w),

@@ -2,6 +2,8 @@
 
 #include <collidra/format/edit_model.hpp>
 #include <collidra/generate/decompose.hpp>
+#include <collidra/query/point/winding_number.hpp>
+#include <collidra/spatial/bvh.hpp>
 #include <collidra/threads.hpp>
 
 #include <algorithm>
@@ -16,7 +18,8 @@ namespace {
 
 std::string stem_of(const std::string& path) {
   const std::string name = path.substr(path.find_last_of("/\\") + 1);
-  return name.substr(0, name.find('.', 1));
+  const std::size_t dot = name.rfind('.');
+  return dot == 0 ? name : name.substr(0, dot);
 }
 
 std::string name_of(const model& source, const convex_request& wanted) {
@@ -30,6 +33,22 @@ collidra::result<model> with_names(const collidra::mesh_view<point>& mesh,
                                    const std::vector<std::string>& names) {
   for (std::size_t i = 0; i < parts.size(); ++i) parts[i].name = names[i];
   return collidra::make_model(mesh, parts);
+}
+
+/// Whether a piece's middle counts as solid, though no closed, outward surface surrounds it.
+collidra::result<bool> fills_a_room(const model& source,
+                                    collidra::span<const collidra::convex_hull<point>> pieces) {
+  const auto tree = collidra::build_bvh(source.mesh());
+  if (!tree) return tree.error();
+  const auto solid = collidra::build_winding_solid(*tree);
+  if (!solid) return solid.error();
+  return std::any_of(pieces.begin(), pieces.end(), [&](const auto& piece) {
+    wide_point sum{};
+    for (const point& corner : piece.points()) sum = sum + widened(corner);
+    const point middle = narrowed(sum / static_cast<double>(piece.points().size()));
+    const double winding = collidra::winding_number(*solid, middle).value_or(0);
+    return winding <= -0.5 || (winding >= 0.5 && winding < 0.95);
+  });
 }
 
 collidra::result<model> decomposed(const model& source, const convex_request& wanted,
@@ -52,11 +71,22 @@ collidra::result<model> decomposed(const model& source, const convex_request& wa
   }
   report.push_back(counted(made->pieces().size(), "convex piece") + " of up to " +
                    counted(most_points, "point"));
-  report.push_back("error " + rounded_text(made->error()) + ": they stand out by up to " +
-                   rounded_text(made->excess()) + " and fall short by up to " +
+  report.push_back("error " + rounded_text(made->error()) + ": they stand out by about " +
+                   rounded_text(made->excess()) + " and fall short by about " +
                    rounded_text(made->missing()));
   if (wanted.tolerance > 0 && made->error() > wanted.tolerance) {
-    report.emplace_back("the tolerance was not reached; allow more --pieces or --max-points");
+    std::string advice;
+    if (made->pieces().size() == options.max_pieces) advice = "; allow more --pieces";
+    if (most_points == options.max_points)
+      advice += advice.empty() ? "; allow more --max-points" : " or --max-points";
+    report.push_back("the tolerance was not reached" + advice);
+  }
+  const auto is_filled = fills_a_room(source, made->pieces());
+  if (!is_filled) return is_filled.error();
+  if (*is_filled) {
+    report.emplace_back(
+        "the model is open or faces inward, and what it surrounds was taken as solid; "
+        "a room or a bin needs walls with a thickness");
   }
   return pieces_model(source, wanted, made->pieces());
 }
@@ -152,7 +182,8 @@ collidra::result<model> make_convex(const model& source, const convex_request& w
 collidra::result<model> named_as_triangles(const model& source, const convex_request& wanted) {
   std::vector<std::string> names;
   for (const collidra::model_part& part : source.parts()) {
-    names.push_back((part.name.empty() ? wanted.file_name : std::string(part.name)) + "-colonly");
+    names.push_back(part.name.empty() ? wanted.file_name : std::string(part.name));
+    if (!matches_glob("*-colonly", names.back())) names.back() += "-colonly";
   }
   return with_names(source.mesh(), {source.parts().begin(), source.parts().end()}, names);
 }

@@ -100,6 +100,14 @@ void choose_directions(collidra::model_format format, picture_options& options) 
   options.from = right * 2.0 + cross(right, options.up) * 3.0 + options.up * 2.25;
 }
 
+bool are_apart(const collidra::mesh_view<point>& first, const collidra::mesh_view<point>& second) {
+  const auto a = bounds_of(first), b = bounds_of(second);
+  for (int axis = 0; a && b && axis < 3; ++axis) {
+    if (a->hi[axis] < b->lo[axis] || b->hi[axis] < a->lo[axis]) return true;
+  }
+  return false;
+}
+
 exit_status view(const arguments& given) {
   output to;
   picture_options options;
@@ -125,6 +133,11 @@ exit_status view(const arguments& given) {
     auto read = read_overlay(given.value("--collider"));
     if (!read) return refuse(given.value("--collider"), read.error());
     over = std::move(*read);
+    if (are_apart(mesh, over->collider.mesh())) {
+      return refuse(
+          given.value("--collider"),
+          {collidra::errc::invalid_argument, {}, "it lies wholly outside the model's bounds"});
+    }
     // The first colour is too like the model's grey.
     for (const std::size_t piece : over->pieces) colors.push_back(nth_color(1 + piece % 11));
   }

@@ -64,7 +64,9 @@ TEST_CASE("baked pieces keep points of their own, and come back as hulls") {
   CHECK(hulls->size() < 8);
   CHECK(std::abs(collidra::mass_of_union(*hulls, 1)->volume - 3000) < 30);
 
-  CHECK(contains(here.done("bake in one --pieces 1 --tolerance 0.01"), "was not reached"));
+  CHECK(contains(here.done("bake in one --pieces 1 --tolerance 0.01"),
+                 "was not reached; allow more --pieces\n"));
+  CHECK_FALSE(contains(said, "taken as solid"));
   here.done("bake in few --pieces 1 --max-points 8 --enclose");
   const auto few = model_in(here, "few"), source = model_in(here, "in");
   CHECK(few.mesh().point_count() <= 8);
@@ -85,6 +87,29 @@ TEST_CASE("colliders are named as the engine expects") {
   CHECK(names_from(here, "named --fit capsule --names unreal", "glb").back() == "UCP_Shelf_00");
   CHECK(names_from(here, "named --hull --names godot", "glb") == names{"Shelf_00-convcolonly"});
   CHECK(names_from(here, "named --names godot", "glb") == names{"Shelf-colonly"});
+}
+
+TEST_CASE("names survive dots in the file's name, and a second bake") {
+  const workspace here;
+  here.write("rock.001.obj", bracket);
+  here.done("bake rock.001.obj godot.obj --names godot");
+  CHECK(names_from(here, "godot.obj --names godot", "obj") == names{"rock.001-colonly"});
+  here.done("bake rock.001.obj unreal.obj --hull --names unreal");
+  here.done("bake unreal.obj again.obj --fit box --names unreal");
+  const auto again = model_in(here, "again.obj");
+  REQUIRE(again.parts().size() == 2);
+  CHECK(again.parts()[0].triangle_count == 20);
+  CHECK(again.parts()[1].name == "UBX_rock.001_00");
+}
+
+TEST_CASE("bake says when it fills a room or a bin") {
+  const workspace here;
+  auto cube = support::unit_cube();
+  here.write("room", as_ase(support::moved<float>(cube, -1)));
+  cube.triangles.resize(10);
+  here.write("bin", as_ase(cube));
+  CHECK(contains(here.done("bake room a --pieces 4"), "taken as solid"));
+  CHECK(contains(here.done("bake bin b --pieces 4"), "taken as solid"));
 }
 
 TEST_CASE("a fitted shape is printed, and its mesh holds the source") {
@@ -111,6 +136,9 @@ TEST_CASE("bake says what flat input gives, and refuses flags that contradict ea
   here.write("flat", "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nf 1 2 3 4\n");
   here.write("line", "v 0 0 0\nv 2 0 0\nv 4 0 0\n");
   CHECK(contains(here.done("bake flat sheet --fit box"), "flat"));
+  here.write("turned", "v 0.1 0.2 0.3\nv 1.1 0.9 0.4\nv 0.8 1.8 1.5\nv -0.2 1.1 1.4\nf 1 2 3 4\n");
+  CHECK(contains(here.done("bake turned slanted --fit box"), "flat"));
+  here.fails(2, "bake a b.stl --pieces 2", "STL cannot");
   here.fails(1, "bake line out --fit best", "is a line");
   here.fails(1, "bake flat out --pieces 4", "flat");
   for (const std::string other : {"--hull", "--fit box", "--simplify 1"}) {
@@ -142,6 +170,8 @@ TEST_CASE("view tints what a collider covers, and the air that it adds") {
   CHECK(over.at(5, 15) != plain.at(5, 15));
   CHECK(over.at(5, 15) != over.at(15, 5));
   here.fails(1, "view in out.png --collider missing", "missing");
+  here.write("far", as_ase(support::moved<float>(support::unit_cube(), 1, {9, 0, 0})));
+  here.fails(1, "view in out.png --collider far", "outside");
 }
 
 }  // namespace pieces_test
