@@ -250,6 +250,36 @@ void convert_it(const mesh_view<vec>& mesh, const memory& pool) {
   COLLIDRA_EXPECT(level.flags(0).surface == nnl_surface::stone);
 }
 
+#ifndef COLLIDRA_SKIP_SHAPES
+void mend_it(const mesh_view<vec>& mesh, const memory& pool) {
+  const auto glb = take(encode_glb(read_back(encode_ply(mesh, pool)), pool));
+  const auto kit = take(read_instanced_model<vec>(glb.data(), glb.size(), {}, pool));
+  COLLIDRA_EXPECT(kit.placements().size() == 1 && kit.mesh(0).triangle_count() == 12);
+
+  auto open = take(copy_mesh(mesh, pool));
+  open.triangles.truncate(10);
+  clean_options closing;
+  closing.close_holes = true;
+  COLLIDRA_EXPECT(take(clean_mesh(open.mesh(), closing, pool)).triangles.size() == 12);
+  COLLIDRA_EXPECT(is_about(take(mass_of_shell(mesh, 0.5, 1)).mass, 56));
+
+  const auto tree = take(build_bvh(open.mesh(), {}, pool));
+  const auto solid = take(build_winding_solid(tree, pool));
+  std::optional<signed_hit<vec>> hits[8];
+  signed_closest_point_batch(solid, points, hits);
+  COLLIDRA_EXPECT(hits[0] && is_inside(solid, within) && *signed_distance(solid, above) > 0);
+}
+
+void generate_it(const mesh_view<vec>& mesh, const memory& pool) {
+  const auto made = take(decompose(mesh, {}, pool));
+  COLLIDRA_EXPECT(is_about(take(mass_of_union(made.pieces(), 1, pool)).mass, 64));
+  COLLIDRA_EXPECT(take(build_hulls(mesh, pool)).size() == 1);
+  COLLIDRA_EXPECT(take(simplify(mesh, {0.01}, pool)).triangles.size() == 12);
+  COLLIDRA_EXPECT(take(fit_box(points, {}, pool)).half_extents[2] == 4);
+  COLLIDRA_EXPECT(take(fit_sphere(mesh, {}, pool)).radius > 4 && fit_capsule(mesh, {}, pool));
+}
+#endif
+
 void save_it(const mesh_view<vec>& mesh, const memory& pool, const char* path) {
   std::remove(path);
   COLLIDRA_EXPECT(validate_mesh(mesh) && validate_collider(mesh));
@@ -289,5 +319,9 @@ void COLLIDRA_UNIT(const char* scratch_path) {
   arrange_it(mesh, pool);
   weigh_it(mesh, pool);
   convert_it(mesh, pool);
+#ifndef COLLIDRA_SKIP_SHAPES
+  mend_it(mesh, pool);
+  generate_it(mesh, pool);
+#endif
   save_it(mesh, pool, scratch_path);
 }

@@ -50,8 +50,9 @@ public:
 private:
   friend detail::private_access;
 
-  COLLIDRA_INLINE explicit decomposition(detail::decomposition_parts<Vec, Alloc>& made)
-      : hulls_(std::move(made.hulls)), excess_(made.excess), missing_(made.missing) {}
+  COLLIDRA_INLINE decomposition(buffer<convex_hull<Vec, Alloc>, Alloc>&& hulls, double most_excess,
+                                double most_missing)
+      : hulls_(std::move(hulls)), excess_(most_excess), missing_(most_missing) {}
 
   buffer<convex_hull<Vec, Alloc>, Alloc> hulls_;
   double excess_, missing_;
@@ -80,7 +81,8 @@ result<decomposition<vector_t<Vec>, Alloc>> decompose(const mesh_view<Vec>& mesh
   auto made = decomposition_builder<vector_t<Vec>, Alloc, decompose_options>(options, allocator)
                   .build(mesh);
   if (!made) return made.error();
-  return private_access::make<decomposition<vector_t<Vec>, Alloc>>(*made);
+  return private_access::make<decomposition<vector_t<Vec>, Alloc>>(std::move(made->hulls),
+                                                                   made->excess, made->missing);
 }
 
 }  // namespace COLLIDRA_ISA

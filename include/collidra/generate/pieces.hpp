@@ -68,7 +68,7 @@ result<mass_properties<Vec>> mass_of_union(const Hulls& hulls, double density,
       if (alone.error().code == errc::no_volume) continue;
       return alone.error();
     }
-    volume_moments added;
+    volume_moments added{};
     if (!solid.add(hull.mesh(), added) || !parts.push_back({added, 0})) return out_of_memory();
   }
   if (parts.empty()) return fail(errc::no_volume, nowhere, "there is no hull with a volume");

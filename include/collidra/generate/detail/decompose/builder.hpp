@@ -11,13 +11,13 @@
 
 namespace collidra::detail {
 
+inline namespace COLLIDRA_ISA {
+
 template <class Vec, class Alloc>
 struct decomposition_parts {
   buffer<convex_hull<Vec, Alloc>, Alloc> hulls;
   double excess, missing;
 };
-
-inline namespace COLLIDRA_ISA {
 
 template <class Vec, class Alloc, class Options>
 class decomposition_builder {

@@ -268,7 +268,7 @@ private:
     if (size() > most_pieces_ || total_cost() >= cost) {
       for (const std::uint32_t id : live_) pool_[id].is_live = false;
       for (const std::uint32_t id : kept_) pool_[id].is_live = true;
-      std::swap(live_, kept_);
+      live_ = std::move(kept_);
     }
     commit();
     return true;

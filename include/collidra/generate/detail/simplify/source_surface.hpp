@@ -44,7 +44,7 @@ public:
     auto tree = build_bvh(view_mesh(narrow_points_, triangles),
                           {bvh_layout::full, bvh_quality::high, threads}, twins_.get_allocator());
     if (!tree) return tree.error();
-    tree_.emplace(std::move(*tree));
+    tree_.emplace(own_tree{std::move(*tree)});
     return {};
   }
 
@@ -59,7 +59,8 @@ public:
     query_options typed{keep};
     query_options options{erase_filter(typed)};
     options.max_distance = mul(reach, to_tree_) + 0x1p-22;
-    const auto best = find_nearest_triangle(index_access::tree_of(*tree_), in_tree(point), options);
+    const auto best =
+        find_nearest_triangle(index_access::tree_of(tree_->index), in_tree(point), options);
     return best.key == no_key ? no_id : triangle_in(best.key);
   }
 
@@ -132,7 +133,11 @@ private:
 
   buffer<std::uint32_t, Alloc> twins_;
   buffer<vec3<float>, Alloc> narrow_points_;
-  std::optional<bvh<vec3<float>, Alloc>> tree_;
+  /// Wrapped, so that the members of its `optional` belong to this instruction set.
+  struct own_tree {
+    bvh<vec3<float>, Alloc> index;
+  };
+  std::optional<own_tree> tree_;
   dvec3 center_ = {};
   double to_tree_ = 1;
 };

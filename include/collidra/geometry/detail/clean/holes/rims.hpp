@@ -38,8 +38,8 @@ struct rim {
   /// in one.
   double facing = 0;
 
-  bool is_flat() const { return bend <= noise; }
-  bool is_outline() const { return facing > 0.9; }  ///< Of a sheet.
+  COLLIDRA_INLINE bool is_flat() const { return bend <= noise; }
+  COLLIDRA_INLINE bool is_outline() const { return facing > 0.9; }  ///< Of a sheet.
 };
 
 /// A triangle that closes the mesh, and a given triangle beside it.
