@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "../support/failing_allocations.hpp"
@@ -30,6 +31,68 @@ mesh doorway() {
   add_box(made, {-2, 0, 0}, {-0.5, 3, 0.5});
   add_box(made, {0.5, 0, 0}, {2, 3, 0.5});
   add_box(made, {-2, 2, 0}, {2, 3, 0.5});
+  return made;
+}
+
+/// So that no face is along an axis, and rounding bends them all.
+mesh turned(mesh source, double scale = 1) {
+  for (vec& point : source.points) {
+    const dvec3 p{point.x, point.y, point.z};
+    const double y = 0.6 * p.x + 0.8 * p.y;
+    point = detail::convert<float>(
+        dvec3{0.8 * p.x - 0.6 * p.y, 0.28 * y - 0.96 * p.z, 0.96 * y + 0.28 * p.z} * scale);
+  }
+  return source;
+}
+
+/// Boxes that touch, each with eight points of its own.
+mesh blocks(const std::vector<std::pair<dvec3, dvec3>>& boxes) {
+  const mesh cube = support::unit_cube();
+  mesh made;
+  for (const auto& [lo, hi] : boxes) {
+    const auto first = static_cast<std::uint32_t>(made.points.size());
+    for (const vec& p : cube.points) {
+      made.points.push_back(detail::convert<float>(
+          dvec3{p.x > 0 ? hi.x : lo.x, p.y > 0 ? hi.y : lo.y, p.z > 0 ? hi.z : lo.z}));
+    }
+    for (const auto& [a, b, c] : cube.triangles)
+      made.triangles.push_back({first + a, first + b, first + c});
+  }
+  return made;
+}
+
+mesh room() {
+  return blocks({{{0, 0, 0}, {4.5, 3, 0.2}},
+                 {{5.5, 0, 0}, {10, 3, 0.2}},
+                 {{4.5, 2, 0}, {5.5, 3, 0.2}},
+                 {{0, 0, 7.8}, {10, 3, 8}},
+                 {{0, 0, 0.2}, {0.2, 3, 7.8}},
+                 {{9.8, 0, 0.2}, {10, 3, 7.8}},
+                 {{0, -0.2, 0}, {10, 0, 8}}});
+}
+
+/// One shell with no inner faces: columns of these heights in a row, each 1 wide and 3 deep.
+mesh columns(const std::vector<int>& heights) {
+  const mesh cube = support::unit_cube();
+  const auto is_solid = [&](const dvec3& p) {
+    return p.x > 0 && p.x < static_cast<double>(heights.size()) && p.z > 0 && p.z < 1 && p.y > 0 &&
+           p.y < heights[static_cast<std::size_t>(p.x)];
+  };
+  mesh made;
+  for (std::size_t x = 0; x < heights.size(); ++x) {
+    for (int y = 0; y < heights[x]; ++y) {
+      for (std::size_t i = 0; i < 12; ++i) {
+        const auto at = [&](std::size_t which) {
+          const dvec3 p = cube.corner(i, which);
+          return dvec3{static_cast<double>(x) + (p.x > 0), y + (p.y > 0 ? 1.0 : 0),
+                       p.z > 0 ? 1.0 : 0};
+        };
+        const dvec3 a = at(0), b = at(1), c = at(2), deep{0, 0, 2};
+        if (!is_solid((a + b + c) / 3.0 + cross(b - a, c - a) * 0.5))
+          made.add(a + deep * a.z, b + deep * b.z, c + deep * c.z);
+      }
+    }
+  }
   return made;
 }
 
@@ -110,6 +173,41 @@ TEST_CASE("a capsule passes a doorway, whose walls are not cut up") {
   CHECK(free_part(made, person(1), {0, 0, 3}) == Approx(0.52 / 3).margin(0.002));
 }
 
+TEST_CASE("boxes that touch come back as those boxes") {
+  mesh source = room();
+  double scale = 1;
+  SECTION("as they are") {}
+  SECTION("tiny") { scale = 1e-6; }
+  SECTION("with three points for each triangle") {
+    const mesh shared = std::exchange(source, {});
+    for (std::size_t i = 0; i < shared.triangles.size(); ++i)
+      source.add(shared.corner(i, 0), shared.corner(i, 1), shared.corner(i, 2));
+  }
+  for (const std::size_t budget : {7U, 32U}) {
+    const auto made = pieces_of(turned(source, scale), {budget});
+    CHECK(made.pieces().size() == 7);
+    CHECK(made.error() < 1e-4 * scale);
+    for (const auto& hull : made.pieces()) CHECK(hull.points().size() == 8);
+  }
+}
+
+TEST_CASE("one turned shell is cut along its faces, with no slivers") {
+  const auto corner = pieces_of(turned(columns({4, 1, 1, 1})), {16, 32, 1e-3});
+  CHECK(corner.pieces().size() == 2);
+  CHECK(corner.error() < 1e-3);
+  const auto stairs = pieces_of(turned(columns({1, 2, 3, 4, 5})), {5});
+  CHECK(stairs.error() < 1e-3);
+}
+
+TEST_CASE("the reported excess is that of a narrow shaft through a wide floor") {
+  const mesh floor = blocks({{{0, 0, 0}, {3.1, 0.2, 8}},
+                             {{3.16, 0, 0}, {10, 0.2, 8}},
+                             {{3.1, 0, 0}, {3.16, 0.2, 2.3}},
+                             {{3.1, 0, 2.36}, {3.16, 0.2, 8}}});
+  CHECK(pieces_of(turned(floor), {1}).excess() == Approx(0.03).epsilon(0.03));
+  CHECK(pieces_of(turned(floor), {8, 32, 0.01}).error() <= 0.01);
+}
+
 TEST_CASE("a ball rests on a cup's floor, which is level") {
   const auto made = pieces_of(cup(), {});
   for (const float x : {-0.4F, 0.0F, 0.3F}) {
@@ -183,6 +281,9 @@ TEST_CASE("decompose names what is wrong with its input") {
   mesh cube = support::unit_cube();
   CHECK(cause({}) == errc::no_triangles);
   CHECK(cause(support::quad()) == errc::no_volume);
+  CHECK(cause(turned(support::quad(), 3.7)) == errc::no_volume);
+  CHECK(cause(turned(blocks({{{90, 70, 80}, {93, 70, 82}}}))) == errc::no_volume);
+  CHECK(decompose(turned(blocks({{{0, 0, 0}, {10, 0.001, 10}}})).view()).has_value());
   CHECK(cause(cube, {0}) == errc::invalid_argument);
   CHECK(cause(cube, {1, 3}) == errc::invalid_argument);
   CHECK(cause(cube, {1, 4, -1}) == errc::invalid_argument);

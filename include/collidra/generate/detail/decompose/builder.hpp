@@ -57,7 +57,18 @@ private:
   /// Queries to spend on each piece. A mesh of few triangles has few good cuts to find.
   std::uint64_t effort() const {
     const auto count = static_cast<double>(unit_.whole.triangles.size());
-    return static_cast<std::uint64_t>(mul(clamped(square_root(count), 16, 64), 70));
+    return static_cast<std::uint64_t>(mul(clamped(square_root(count), 16, 64), 60));
+  }
+
+  double rounding() const {
+    return mul(unit_.largest_coordinate, 2 * double{epsilon<scalar_t<Vec>>}) + 0x1p-30;
+  }
+
+  /// Whether the excess is above `target`, and not from thickening or enclosing, which no cut
+  /// mends.
+  bool was_missed(double target) const {
+    const double thickening = maximum(negligible_error, 4 * rounding());
+    return !options_.encloses_source && peak_.depth > mul(maximum(target, thickening), 1.1);
   }
 
   result<void> find_pieces(const source_solid<Alloc>& source) {
@@ -69,21 +80,31 @@ private:
     if (is_single)
       return finish(
           source, 1, [&](std::size_t) -> auto& { return unit_.whole; });
-    if (!add_shells(unit_.whole, 2 * most_pieces + 32, allocator_, search)) return out_of_memory();
+    if (!add_shells(unit_, 2 * most_pieces + 32, allocator_, search)) return out_of_memory();
 
-    // The search's errors are estimates, so it aims lower if the measured error is too large.
+    // The search's errors are estimates. If it stops too soon, it is shown the excess that it
+    // missed, or else aims lower.
     const double tolerance = mul(options_.tolerance, unit_.frame.scale);
-    for (double target = mul(tolerance, 0.9);; target = mul(target, 0.75)) {
+    std::size_t corrections_left = 8 + most_pieces / 4;
+    for (double target = maximum(mul(tolerance, 0.9), negligible_error);;) {
       const double from = done_;
       const auto go_on = [&](double share) {
         return report(from + mul(share, mul(1 - from, 0.9)));
       };
-      if (!search.run(maximum(target, negligible_error), effort(), go_on))
+      if (!search.run(target, effort(), go_on))
         return is_cancelled_ ? cancelled() : out_of_memory();
       auto finished = finish(
           source, search.size(), [&](std::size_t i) -> auto& { return search[i]; });
       if (!finished || maximum(made_.excess, made_.missing) <= tolerance ||
-          target <= negligible_error || search.worst_error() > target) {
+          search.worst_error() > target) {
+        return finished;
+      }
+      if (was_missed(target) && corrections_left > 0) {
+        --corrections_left;
+        if (!search.correct(peak_)) return out_of_memory();
+      } else if (target > negligible_error) {
+        target = maximum(mul(target, 0.75), negligible_error);
+      } else {
         return finished;
       }
     }
@@ -92,9 +113,7 @@ private:
   template <class PieceAt>
   result<void> finish(const source_solid<Alloc>& source, std::size_t count,
                       const PieceAt& piece_at) {
-    const double rounding =
-        mul(unit_.largest_coordinate, 2 * double{epsilon<scalar_t<Vec>>}) + 0x1p-30;
-    piece_finisher<Alloc> finisher({options_.max_points, rounding, options_.encloses_source},
+    piece_finisher<Alloc> finisher({options_.max_points, rounding(), options_.encloses_source},
                                    allocator_);
     buffer<dvec3, Alloc> corners(allocator_);
     buffer<polytope<Alloc>, Alloc> shapes(allocator_);
@@ -112,7 +131,8 @@ private:
       if (!missing.add(piece_at(i), shapes[i])) return out_of_memory();
     }
     made_.missing = missing.furthest();
-    if (!measure_excess<Alloc>(source, shapes, allocator_, made_.excess)) return out_of_memory();
+    if (!measure_excess<Alloc>(source, shapes, allocator_, peak_)) return out_of_memory();
+    made_.excess = peak_.depth;
     return {};
   }
 
@@ -140,6 +160,7 @@ private:
   Alloc allocator_;
   unit_mesh<Alloc> unit_;
   parts made_;
+  excess_peak peak_{};
   double done_ = 0;
   bool is_cancelled_ = false;
 };

@@ -64,8 +64,8 @@ public:
 private:
   static constexpr std::uint32_t most_ends = 64;
   static constexpr std::uint32_t most_chords = 128;
-  /// A plane passes this far from the face that it follows, which so stays whole on one side.
-  static constexpr double clearance = 0x1p-18;
+  /// A plane passes this far from the face that it follows, whose chords so end on one side.
+  static constexpr double clearance = cut_thickness / 4;
 
   struct chord_end {
     dvec3 at, normal;  // The normal is zero at a corner of the hull.

@@ -23,7 +23,8 @@ template <class Alloc>
 class piece_editor {
 public:
   piece_editor(const source_solid<Alloc>& source, std::size_t most_points, const Alloc& allocator)
-      : allocator_(allocator),
+      : is_closed_(source.is_closed()),
+        allocator_(allocator),
         most_points_(most_points),
         hulls_(allocator),
         excess_(source, allocator),
@@ -57,6 +58,13 @@ public:
     return true;
   }
 
+  /// Takes in a point of the piece's hull that is deeper than `measure` found.
+  [[nodiscard]] bool correct(piece<Alloc>& part, const excess_peak& peak) {
+    part.error = maximum(part.error, peak.depth);
+    part.worst_face = peak.face;
+    return air_.add({peak.at, peak.depth});
+  }
+
   /// Divides the union of one piece or two by the best of `tries` planes, by estimates. If none
   /// costs less than `most_cost`, the halves stay empty.
   [[nodiscard]] bool cut(span<const piece<Alloc>* const> pieces, int tries, double most_cost,
@@ -72,9 +80,11 @@ public:
                               : pieces.size() == 2 && i == 0
                                   ? plane_between(*pieces[0], *pieces[1], random)
                                   : chords_.propose(planes::any, random);
+      // An open mesh may have sheets, with no solid behind them.
+      const bool by_facing = is_closed_ || random.below(2) == 0;
       double left = most_cost;
-      if (!take_side(pieces, plane, back, left)) return false;
-      if (left > 0 && !take_side(pieces, plane.reversed(), front, left)) return false;
+      if (!take_side(pieces, plane, by_facing, back, left)) return false;
+      if (left > 0 && !take_side(pieces, plane.reversed(), by_facing, front, left)) return false;
       if (left <= 0) continue;
       // Estimates are low, so another plane must win clearly over a face's.
       most_cost = mul(cost_of(back.error) + cost_of(front.error), i < 0 ? 0.1 : 1);
@@ -108,12 +118,12 @@ private:
   }
 
   /// Takes the side's cost from `cost_left`, or all of it if the side is empty.
-  bool take_side(span<const piece<Alloc>* const> pieces, const cut_plane& plane, piece<Alloc>& side,
-                 double& cost_left) {
+  bool take_side(span<const piece<Alloc>* const> pieces, const cut_plane& plane, bool by_facing,
+                 piece<Alloc>& side, double& cost_left) {
     side.points.clear();
     side.triangles.clear();
     for (const piece<Alloc>* whole : pieces) {
-      if (!clipper_.add_behind(*whole, plane, side)) return false;
+      if (!clipper_.add_behind(*whole, plane, by_facing, side)) return false;
     }
     if (side.triangles.empty()) {
       cost_left = 0;
@@ -152,6 +162,7 @@ private:
     return air_.add({excess_.deepest_point(), part.error});
   }
 
+  bool is_closed_;
   Alloc allocator_;
   std::size_t most_points_;
   double error_scale_ = negligible_error;

@@ -1,6 +1,7 @@
 // The point of some triangles that is furthest from the source's solid, by best-first bisection.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,6 +19,14 @@ struct excess_limits {
   double finest;  ///< No patch is divided that is smaller than this times the greatest depth.
   double floor;   ///< Any less depth is of no interest.
   double ceiling = infinity<double>;  ///< The search ends once it finds more.
+};
+
+/// The deepest point that was found on some pieces.
+struct excess_peak {
+  double depth;
+  dvec3 at;
+  std::size_t piece;
+  corners<double> face;
 };
 
 /// For triangles of which every point counts.
@@ -64,6 +73,12 @@ public:
       const dvec3 middle = midpoint_of(half.at[0], half.at[1]);
       const sample found = take_sample(middle, half.tag, is_hidden);
       if (is_near_throughout(half, found)) continue;
+      if (remainder rest; trim(half, found, rest)) {
+        for (int i = 0; i < rest.count; ++i) {
+          if (!add(rest.triangles[i], half.tag, is_hidden)) return false;
+        }
+        continue;
+      }
       patch other = half;
       half.at[0] = other.at[1] = middle;
       half.depth[0] = other.depth[1] = found.depth;
@@ -113,6 +128,48 @@ private:
       return distance_to_triangle(nearest, point) <= to_beat_;
     };
     return is_near(part.at[0]) && is_near(part.at[1]) && is_near(part.at[2]);
+  }
+
+  /// Three lines cut polygons of at most 4, 5 and 6 corners from a triangle.
+  struct remainder {
+    corners<double> triangles[9];
+    int count = 0;
+  };
+
+  /// If much of the patch lies on the sample's triangle, finds the rest. Bisection alone would
+  /// spend all its samples along the edges within a flat wall.
+  bool trim(const patch& part, const sample& found, remainder& rest) const {
+    if (abs(found.depth) > to_beat_ || part.size < 16 * to_beat_) return false;
+    const corners<double> nearest = source_.triangle(found.triangle);
+    const dvec3 normal = normalized(area_normal(nearest));
+    if (max_abs(normal) == 0) return false;
+    for (const dvec3& at : part.at) {
+      if (abs(dot(normal, at - nearest.a)) > mul(to_beat_, 0.9)) return false;
+    }
+    const dvec3 ends[] = {nearest.a, nearest.b, nearest.c, nearest.a};
+    dvec3 kept[6] = {part.at[0], part.at[1], part.at[2]};
+    int count = 3;
+    for (int side = 0; side < 3; ++side) {
+      const dvec3 outward = normalized(cross(ends[side + 1] - ends[side], normal));
+      const auto height = [&](const dvec3& at) { return dot(outward, at - ends[side]) - 0x1p-21; };
+      dvec3 inner[10], outer[10];
+      int inner_count = 0, outer_count = 0;
+      for (int i = 0; i < count; ++i) {
+        const dvec3 &a = kept[i], &b = kept[(i + 1) % count];
+        const double from = height(a), to = height(b);
+        (from > 0 ? outer[outer_count++] : inner[inner_count++]) = a;
+        if ((from > 0) != (to > 0))
+          outer[outer_count++] = inner[inner_count++] = a + (b - a) * (from / (from - to));
+      }
+      // Only rounding can make a polygon cross the line more than twice.
+      if (inner_count == 0 || inner_count + outer_count > count + 4) return false;
+      for (int i = 2; i < outer_count; ++i)
+        rest.triangles[rest.count++] = {outer[0], outer[i - 1], outer[i]};
+      std::copy_n(inner, count = inner_count, kept);
+    }
+    double area = 0;
+    for (int i = 2; i < count; ++i) area += length(cross(kept[i - 1] - kept[0], kept[i] - kept[0]));
+    return 8 * area > length(cross(part.at[1] - part.at[0], part.at[2] - part.at[0]));
   }
 
   static std::size_t slot_of(const dvec3& point) {

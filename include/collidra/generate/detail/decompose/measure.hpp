@@ -17,7 +17,7 @@ inline constexpr double error_resolution = 0x1p-14;
 template <class Alloc>
 [[nodiscard]] bool measure_excess(const source_solid<Alloc>& source,
                                   span<const polytope<Alloc>> pieces, const Alloc& allocator,
-                                  double& excess) {
+                                  excess_peak& peak) {
   struct owned_face {
     const polytope<Alloc>* owner;
     const typename polytope<Alloc>::face* face;
@@ -44,7 +44,9 @@ template <class Alloc>
     if (!search.add(faces[tag].face->triangle, tag, is_hidden)) return false;
   }
   if (!search.run(is_hidden)) return false;
-  excess = search.deepest();
+  const owned_face& worst = faces[search.deepest_tag()];
+  peak = {search.deepest(), search.deepest_point(),
+          static_cast<std::size_t>(worst.owner - pieces.data()), worst.face->triangle};
   return true;
 }
 

@@ -9,6 +9,9 @@
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
+/// A point this near to a cut is on it, so that rounding leaves no sliver of a face across it.
+inline constexpr double cut_thickness = 0x1p-15;
+
 struct cut_plane {
   dvec3 normal;
   double offset;
@@ -53,32 +56,57 @@ public:
   piece_clipper(const source_solid<Alloc>& source, const Alloc& allocator)
       : source_(source), heights_(allocator), numbers_(allocator) {}
 
-  /// Adds to `part` what of `whole` is behind the plane.
-  [[nodiscard]] bool add_behind(const piece<Alloc>& whole, const cut_plane& cut,
+  /// Adds to `part` what of `whole` is behind the plane. A triangle within the plane goes to the
+  /// side that its solid is on if `by_facing`, and otherwise to the side that its centre is on.
+  [[nodiscard]] bool add_behind(const piece<Alloc>& whole, const cut_plane& cut, bool by_facing,
                                 piece<Alloc>& part) {
     const std::size_t count = whole.points.size();
     if (!heights_.resize(count) || !numbers_.resize(count) ||
         !part.points.reserve(part.points.size() + count)) {
       return false;
     }
+    bool touches = false;
     for (std::size_t i = 0; i < count; ++i) {
       heights_[i] = cut.height_of(whole.points[i].at);
-      numbers_[i] = heights_[i] <= 0 ? static_cast<std::uint32_t>(part.points.size()) : no_id;
-      if (heights_[i] <= 0) part.points.push_reserved(whole.points[i]);
+      if (heights_[i] < -cut_thickness) {
+        numbers_[i] = static_cast<std::uint32_t>(part.points.size());
+        part.points.push_reserved(whole.points[i]);
+      } else if (heights_[i] > cut_thickness) {
+        numbers_[i] = in_front;
+      } else {
+        numbers_[i] = lone_on_plane;
+        touches = true;
+      }
     }
     for (crossing& known : crossings_) known.edge = 0;
     for (const triangle_indices& triangle : whole.triangles) {
       const std::uint32_t a = numbers_[triangle[0]], b = numbers_[triangle[1]],
                           c = numbers_[triangle[2]];
-      if ((a & b & c) == no_id) continue;
-      const bool is_whole = a != no_id && b != no_id && c != no_id;
-      if (!(is_whole ? part.triangles.push_back({a, b, c}) : add_clipped(whole, triangle, part)))
-        return false;
+      if ((a & b & c) == in_front) continue;
+      if (((a | b | c) & not_behind) == 0) {
+        if (!part.triangles.push_back({a, b, c})) return false;
+        continue;
+      }
+      for (const std::uint32_t corner : triangle) {
+        if (numbers_[corner] == lone_on_plane) numbers_[corner] = on_plane;
+      }
+      const bool is_kept =
+          (a & b & c & not_behind) == 0 || (a != in_front && b != in_front && c != in_front &&
+                                            keeps_flat(whole, triangle, cut, by_facing));
+      if (is_kept && !add_clipped(whole, triangle, part)) return false;
+    }
+    for (std::size_t i = 0; i < count && touches; ++i) {
+      if (numbers_[i] == lone_on_plane && !part.points.push_back(whole.points[i])) return false;
     }
     return add_inner_corners(whole.hull, cut, part);
   }
 
 private:
+  /// Marks in `numbers_`. A point on the plane has `not_behind` set, and goes only where its
+  /// triangles go, when it gets a number as well. One that has no triangle goes to both sides.
+  static constexpr std::uint32_t not_behind = 1U << 31, in_front = no_id, on_plane = no_id - 1,
+                                 lone_on_plane = no_id - 2;
+
   struct crossing {
     std::uint64_t edge;
     std::uint32_t point;
@@ -88,14 +116,29 @@ private:
     return a + (b - a) * (a_height / (a_height - b_height));
   }
 
+  bool keeps_flat(const piece<Alloc>& whole, const triangle_indices& triangle, const cut_plane& cut,
+                  bool by_facing) const {
+    const auto [a, b, c] = triangle;
+    const double facing =
+        dot(area_normal({whole.points[a].at, whole.points[b].at, whole.points[c].at}), cut.normal);
+    if (by_facing && facing != 0) return (facing > 0) != source_.is_inside_out();
+    return heights_[a] + heights_[b] + heights_[c] <= 0;
+  }
+
   bool add_clipped(const piece<Alloc>& whole, const triangle_indices& triangle,
                    piece<Alloc>& part) {
     std::uint32_t polygon[4] = {};
     int count = 0;
     for (std::size_t side = 0; side < 3; ++side) {
       const std::uint32_t from = triangle[side], to = triangle[(side + 1) % 3];
-      if (numbers_[from] != no_id) polygon[count++] = numbers_[from];
-      if ((numbers_[from] == no_id) == (numbers_[to] == no_id)) continue;
+      if (numbers_[from] == on_plane) {
+        numbers_[from] = static_cast<std::uint32_t>(part.points.size()) | not_behind;
+        if (!part.points.push_back({whole.points[from].at, true})) return false;
+      }
+      if (numbers_[from] != in_front) polygon[count++] = numbers_[from] & ~not_behind;
+      if (minimum(numbers_[from], numbers_[to]) >= not_behind ||
+          maximum(numbers_[from], numbers_[to]) != in_front)
+        continue;
       const std::uint64_t edge = edge_key(from, to);
       crossing& known = crossings_[edge * 0x9E3779B97F4A7C15U >> 56];
       if (known.edge != edge) {
@@ -131,7 +174,7 @@ private:
 
   const source_solid<Alloc>& source_;
   buffer<double, Alloc> heights_;
-  buffer<std::uint32_t, Alloc> numbers_;  // In the part, or `no_id`.
+  buffer<std::uint32_t, Alloc> numbers_;  // In the part, or one of the marks.
   crossing crossings_[256] = {};          // So that most edges give one point, not two.
 };
 

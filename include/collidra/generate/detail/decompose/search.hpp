@@ -36,6 +36,11 @@ public:
     return editor_.estimate(part) && editor_.measure(part) && insert(std::move(part));
   }
 
+  /// Takes in an excess that the search's own samples missed.
+  [[nodiscard]] bool correct(const excess_peak& peak) {
+    return editor_.correct(pool_[live_[peak.piece]].part, peak);
+  }
+
   /// Aims for no error above `target`, with as few pieces as it can. It spends about `effort`
   /// queries on each piece, or more if it needs them to reach the budget.
   template <class GoOn>
@@ -67,10 +72,12 @@ public:
       const double done = maximum(share(step, most_steps), minimum(spent(), 1));
       if (!go_on(maximum(0.4, done)) || !improve()) return false;
     }
-    editor_.set_error_scale(maximum(target, mul(worst_error(), 0.5)));
-    for (std::size_t count = 0; count != size(); commit()) {
-      count = size();
-      if (!go_on(1.0) || !merge_cheapest(maximum(target, mul(worst_error(), 0.25)))) return false;
+    if (!merge_needless(target, go_on)) return false;
+    // That may have freed pieces for where they are needed.
+    for (std::size_t step = 2 * (most_pieces_ - size()); step > 0; --step) {
+      if (size() == most_pieces_ || worst_error() <= target) break;
+      editor_.set_error_scale(worst_error());
+      if (!go_on(1.0) || !improve()) return false;
     }
     return true;
   }
@@ -205,19 +212,33 @@ private:
         if ((best == nullptr || pair.error < best->error) && is_live(pair)) best = &pair;
       }
       if (best == nullptr || best->error > limit) return true;
-      if (best->quality == estimate::measured) return merge(*best);
-      if (!refine(*best, minimum(limit, worst_error()))) return false;
+      const bool is_measured = best->quality == estimate::measured;
+      if (!(is_measured ? merge(*best, limit) : refine(*best, minimum(limit, worst_error()))))
+        return false;
+      if (!is_live(*best)) return true;
     }
   }
 
-  bool merge(piece_pair pair) {
-    const std::uint32_t a = pair.a, b = pair.b;
+  template <class GoOn>
+  bool merge_needless(double target, const GoOn& go_on) {
+    editor_.set_error_scale(maximum(target, mul(worst_error(), 0.5)));
+    for (std::size_t count = 0; count != size(); commit()) {
+      count = size();
+      if (!go_on(1.0) || !merge_cheapest(maximum(target, mul(worst_error(), 0.25)))) return false;
+    }
+    return true;
+  }
+
+  /// Air that was found since the pair was measured can put it over `limit`, and it then stays.
+  bool merge(piece_pair& pair, double limit) {
     piece<Alloc> joint(allocator_);
-    if (!append_surface(joint, at(a)) || !append_surface(joint, at(b))) return false;
-    remove(a);
-    remove(b);
-    if (!editor_.estimate(joint, 0)) return false;
-    joint.error = maximum(joint.error, pair.error);
+    if (!append_surface(joint, at(pair.a)) || !append_surface(joint, at(pair.b)) ||
+        !editor_.estimate(joint, 0))
+      return false;
+    joint.error = pair.error = maximum(joint.error, pair.error);
+    if (pair.error > limit) return true;
+    remove(pair.a);
+    remove(pair.b);
     joint.is_measured = true;
     return insert(std::move(joint));
   }

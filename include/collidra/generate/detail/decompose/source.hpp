@@ -58,7 +58,13 @@ public:
   /// A measure of the time spent so far that is the same on every machine.
   std::uint64_t query_count() const { return query_count_; }
 
-  bool contains(const dvec3& point) const { return is_inside(solid_, convert<float>(point)); }
+  /// A tiny step keeps the ray off the edges of boxes, where it would need exact arithmetic.
+  bool contains(const dvec3& point) const {
+    return is_inside(solid_, convert<float>(point + dvec3{0x1.3p-20, 0x1.dp-20, 0x1.7p-19}));
+  }
+
+  bool is_closed() const { return solid_.open_edge_count() == 0; }
+  bool is_inside_out() const { return is_inside_out_; }
 
   /// Then `contains` costs much more than `nearest_to`, since it visits each of them.
   bool has_many_open_edges() const { return solid_.open_edge_count() > 1024; }

@@ -1,11 +1,13 @@
 // The search's input: the source in the unit frame, and a first piece for each large shell.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
+#include "../../../geometry/detail/clean/shells.hpp"
 #include "../../../geometry/detail/topology/shells.hpp"
 #include "search.hpp"
 
@@ -14,13 +16,27 @@ inline namespace COLLIDRA_ISA {
 
 template <class Alloc>
 struct unit_mesh {
-  explicit unit_mesh(const Alloc& allocator) : whole(allocator), rounded(allocator) {}
+  explicit unit_mesh(const Alloc& allocator)
+      : whole(allocator), rounded(allocator), given(allocator) {}
 
   unit_frame frame{};
   double largest_coordinate = 0;  ///< Before it was moved, but scaled.
   piece<Alloc> whole;             ///< Equal points are one, and unused ones are left out.
   buffer<vec3<float>, Alloc> rounded;
+  buffer<triangle_indices, Alloc> given;  ///< With the host's point numbers.
 };
+
+/// The dimension of the points' span, in which a width of up to `rounding` counts as none.
+inline int dimension_of(span<const hull_point> points, const bounds<double>& box, double rounding) {
+  const hull_simplex simplex = find_simplex(points, {1, box});
+  if (simplex.dimension < 2) return simplex.dimension;
+  const dvec3 a = points[simplex.corner[0]].at, along = points[simplex.corner[1]].at - a;
+  const dvec3 normal = cross(along, points[simplex.corner[2]].at - a);
+  if (length(normal) <= mul(length(along), rounding)) return 1;
+  if (simplex.dimension == 2) return 2;
+  const double height = dot(normalized(normal), points[simplex.corner[3]].at - a);
+  return abs(height) <= rounding ? 2 : 3;
+}
 
 /// Fails with `no_triangles` or `no_volume` for a mesh that has nothing to decompose.
 template <class Vec, class Alloc>
@@ -44,6 +60,9 @@ result<void> load_unit_mesh(const mesh_view<Vec>& mesh, const Alloc& allocator,
     }
   }
   unit.whole.triangles = std::move(*triangles);
+  if (!unit.given.reserve(mesh.triangle_count())) return out_of_memory();
+  for (std::size_t id = 0; id < mesh.triangle_count(); ++id)
+    unit.given.push_reserved(mesh.triangle(id));
 
   const bounds<double> box = bounds_of_piece(points);
   const dvec3 half = box.hi * 0.5 - box.lo * 0.5;
@@ -64,11 +83,14 @@ result<void> load_unit_mesh(const mesh_view<Vec>& mesh, const Alloc& allocator,
     unit.rounded.push_reserved(convert<float>(point.at));
     spread.push_reserved({widen(unit.rounded.back()), 0, no_id, no_id});
   }
-  const hull_simplex simplex = find_simplex(spread, {1, bounds_of_piece(points)});
-  if (simplex.dimension == 3) return {};
+  // The points were rounded to the host's scalar, and here to `float`.
+  const double rounding =
+      mul(unit.largest_coordinate, 3 * double{epsilon<scalar_t<Vec>>}) + 0x1p-23;
+  const int dimension = dimension_of(spread, bounds_of_piece(points), rounding);
+  if (dimension == 3) return {};
   constexpr const char* shapes[] = {"at one point", "on one line", "in one plane"};
   return fail(errc::no_volume, nowhere, "the mesh has no volume: its triangles all lie ",
-              shapes[simplex.dimension]);
+              shapes[dimension]);
 }
 
 /// Whether the whole mesh's hull stays on its solid. Returns false when memory runs out.
@@ -88,46 +110,95 @@ template <class Alloc>
   return true;
 }
 
-/// Adds a piece for each of the `most` largest shells, and one for all the rest. False when memory
+/// Gives each triangle the number of a triangle in its group. Triangles that share a position are
+/// in one group, but for the closed shells, which stay apart if there are at most `most` of them.
+/// False when memory runs out.
+template <class Alloc>
+[[nodiscard]] bool group_triangles(const unit_mesh<Alloc>& unit, std::size_t most,
+                                   buffer<std::uint32_t, Alloc>& groups) {
+  const span<const triangle_indices> triangles = unit.whole.triangles;
+  const Alloc allocator = groups.get_allocator();
+  shell_finder<Alloc> finder(allocator);
+  if (!finder.find(triangles, unit.given) || !groups.resize(triangles.size(), no_id)) return false;
+  const auto is_closed = [](const mesh_shell& shell) { return shell.is_closed; };
+  const span<const mesh_shell> shells = finder.shells();
+  if (static_cast<std::size_t>(std::count_if(shells.begin(), shells.end(), is_closed)) <= most) {
+    for (const mesh_shell& shell : shells) {
+      if (!shell.is_closed) continue;
+      for (const std::uint32_t id : shell.ids) groups[id] = shell.ids[0];
+    }
+  }
+
+  disjoint_sets<Alloc> sets(allocator);
+  buffer<std::uint32_t, Alloc> group_at(allocator);
+  if (!sets.start(unit.whole.points.size()) || !group_at.resize(unit.whole.points.size(), no_id))
+    return false;
+  for (std::uint32_t id = 0; id < triangles.size(); ++id) {
+    if (groups[id] != no_id) continue;
+    sets.join(triangles[id][0], triangles[id][1]);
+    sets.join(triangles[id][0], triangles[id][2]);
+  }
+  // A collapsed triangle is in no shell, and goes with one that it touches.
+  for (const bool collapsed : {false, true}) {
+    for (std::uint32_t id = 0; id < triangles.size(); ++id) {
+      if (is_collapsed(triangles[id]) != collapsed || groups[id] != no_id) continue;
+      std::uint32_t& group = group_at[sets.root_of(triangles[id][0])];
+      groups[id] = group = group == no_id ? id : group;
+    }
+    for (std::uint32_t id = 0; id < triangles.size() && !collapsed; ++id) {
+      for (const std::uint32_t corner : triangles[id]) {
+        std::uint32_t& group = group_at[sets.root_of(corner)];
+        if (group == no_id) group = groups[id];
+      }
+    }
+  }
+  return true;
+}
+
+/// Adds a piece for each of the `most` largest groups, and one for all the rest. False when memory
 /// runs out.
 template <class Alloc>
-[[nodiscard]] bool add_shells(const piece<Alloc>& whole, std::size_t most, const Alloc& allocator,
-                              split_search<Alloc>& search) {
-  const std::size_t count = whole.points.size();
-  disjoint_sets<Alloc> sets(allocator);
-  if (!sets.start(count)) return false;
-  for (const auto& [a, b, c] : whole.triangles) {
-    sets.join(a, b);
-    sets.join(a, c);
-  }
-  const buffer<std::uint32_t, Alloc> roots = std::move(sets).roots();
+[[nodiscard]] bool add_shells(const unit_mesh<Alloc>& unit, std::size_t most,
+                              const Alloc& allocator, split_search<Alloc>& search) {
+  const piece<Alloc>& whole = unit.whole;
+  const std::size_t count = whole.triangles.size();
+  buffer<std::uint32_t, Alloc> groups(allocator);
   buffer<bounds<double>, Alloc> boxes(allocator);
-  if (!boxes.resize(count, no_bounds<double>)) return false;
-  for (std::size_t i = 0; i < count; ++i)
-    boxes[roots[i]] = merged(boxes[roots[i]], {whole.points[i].at, whole.points[i].at});
+  if (!group_triangles(unit, most, groups) || !boxes.resize(count, no_bounds<double>)) return false;
+  for (std::size_t id = 0; id < count; ++id) {
+    for (const std::uint32_t corner : whole.triangles[id]) {
+      const dvec3& at = whole.points[corner].at;
+      boxes[groups[id]] = merged(boxes[groups[id]], {at, at});
+    }
+  }
   buffer<ranked, Alloc> by_size(allocator);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    if (roots[i] == i && !push_ranked(by_size, {length(boxes[i].hi - boxes[i].lo), i}))
+  for (std::uint32_t id = 0; id < count; ++id) {
+    if (groups[id] == id && !push_ranked(by_size, {length(boxes[id].hi - boxes[id].lo), id}))
       return false;
   }
 
   buffer<std::uint32_t, Alloc> owners(allocator), numbers(allocator);
   buffer<piece<Alloc>, Alloc> parts(allocator);
-  if (!owners.resize(count) || !numbers.resize(count)) return false;
+  if (!owners.resize(count) || !numbers.resize(whole.points.size(), no_id)) return false;
   while (!by_size.empty()) {
     if (parts.size() <= most && !parts.push_back(piece<Alloc>(allocator))) return false;
     owners[pop_largest(by_size)] = static_cast<std::uint32_t>(parts.size() - 1);
   }
-  for (std::size_t i = 0; i < count; ++i) {
-    auto& points = parts[owners[roots[i]]].points;
-    numbers[i] = static_cast<std::uint32_t>(points.size());
-    if (!points.push_back(whole.points[i])) return false;
-  }
-  for (const auto& [a, b, c] : whole.triangles) {
-    if (!parts[owners[roots[a]]].triangles.push_back({numbers[a], numbers[b], numbers[c]}))
-      return false;
+  for (std::size_t id = 0; id < count; ++id) {
+    if (!parts[owners[groups[id]]].triangles.push_back(whole.triangles[id])) return false;
   }
   for (piece<Alloc>& part : parts) {
+    for (triangle_indices& triangle : part.triangles) {
+      for (std::uint32_t& corner : triangle) {
+        // A point that parts share may still have its number in an earlier one.
+        std::uint32_t& number = numbers[corner];
+        if (number >= part.points.size() || part.points[number].at != whole.points[corner].at) {
+          number = static_cast<std::uint32_t>(part.points.size());
+          if (!part.points.push_back(whole.points[corner])) return false;
+        }
+        corner = number;
+      }
+    }
     if (!search.add(std::move(part))) return false;
   }
   return true;
