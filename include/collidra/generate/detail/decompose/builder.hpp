@@ -57,7 +57,7 @@ private:
   /// Queries to spend on each piece. A mesh of few triangles has few good cuts to find.
   std::uint64_t effort() const {
     const auto count = static_cast<double>(unit_.whole.triangles.size());
-    return static_cast<std::uint64_t>(mul(clamped(square_root(count), 16, 64), 60));
+    return static_cast<std::uint64_t>(mul(clamped(square_root(count), 16, 64), 56));
   }
 
   double rounding() const {
