@@ -19,6 +19,16 @@ row shape_row(const char* name, Trial work, shape_kind kind) {
                    [work, kind](indexed_scene& on, sampling draw) { return work(on, draw, kind); });
 }
 
+/// In an interior, one such query can take the peer a millisecond.
+template <class Trial>
+row slow_shape_row(const char* name, Trial work, shape_kind kind) {
+  const auto on_fewer = [work](indexed_scene& on, sampling draw, shape_kind shape) {
+    draw.query_count = (draw.query_count + 49) / 50;
+    return work(on, draw, shape);
+  };
+  return shape_row(name, on_fewer, kind);
+}
+
 row mesh_pair_row(const char* name, pair_question question) {
   const own_input props{"props",
                         [question](sampling draw) { return trials::mesh_pairs(draw, question); }};
@@ -118,20 +128,20 @@ const std::vector<row>& all_rows() {
       shape_row("sweep-cone", sweep, shape_kind::turned_cone),
       shape_row("contacts-sphere", contacts, shape_kind::ball),
       shape_row("contacts-capsule", contacts, shape_kind::upright_capsule),
-      shape_row("contacts-box", contacts, shape_kind::turned_box),
-      shape_row("contacts-hull", contacts, shape_kind::turned_hull),
-      shape_row("contacts-cylinder", contacts, shape_kind::turned_cylinder),
-      shape_row("contacts-cone", contacts, shape_kind::turned_cone),
+      slow_shape_row("contacts-box", contacts, shape_kind::turned_box),
+      slow_shape_row("contacts-hull", contacts, shape_kind::turned_hull),
+      slow_shape_row("contacts-cylinder", contacts, shape_kind::turned_cylinder),
+      slow_shape_row("contacts-cone", contacts, shape_kind::turned_cone),
       shape_row("overlaps-sphere", overlaps, shape_kind::ball),
       shape_row("overlaps-capsule", overlaps, shape_kind::upright_capsule),
       shape_row("overlaps-box", overlaps, shape_kind::turned_box),
       shape_row("overlaps-hull", overlaps, shape_kind::turned_hull),
       shape_row("overlaps-cylinder", overlaps, shape_kind::turned_cylinder),
       shape_row("overlaps-cone", overlaps, shape_kind::turned_cone),
-      shape_row("manifolds-box", manifolds, shape_kind::turned_box),
-      shape_row("manifolds-hull", manifolds, shape_kind::turned_hull),
-      shape_row("separation-box", separation, shape_kind::turned_box),
-      shape_row("separation-hull", separation, shape_kind::turned_hull),
+      slow_shape_row("manifolds-box", manifolds, shape_kind::turned_box),
+      slow_shape_row("manifolds-hull", manifolds, shape_kind::turned_hull),
+      slow_shape_row("separation-box", separation, shape_kind::turned_box),
+      slow_shape_row("separation-hull", separation, shape_kind::turned_hull),
       query_row("move-and-slide", {}, "", move_and_slide),
       character_row("character-tick", tick_figure::mean),
       character_row("character-worst", tick_figure::worst),
