@@ -36,7 +36,8 @@ inline outcome cleaned(const mesh& given, const clean_options& options) {
   const auto& triangles = out->triangles;
   return {{{points.begin(), points.end()}, {triangles.begin(), triangles.end()}},
           {out->source_triangles.begin(), out->source_triangles.end()},
-          out->report, closing};
+          out->report,
+          closing};
 }
 
 inline clean_options only(bool clean_options::*step) {
@@ -106,7 +107,8 @@ inline clean_options combination(unsigned bits, std::optional<double> weld) {
 inline mesh copy_of(const mesh_view<dvec3>& view) {
   mesh copy;
   for (std::size_t i = 0; i < view.point_count(); ++i) copy.points.push_back(view.point(i));
-  for (std::size_t i = 0; i < view.triangle_count(); ++i) copy.triangles.push_back(view.triangle(i));
+  for (std::size_t i = 0; i < view.triangle_count(); ++i)
+    copy.triangles.push_back(view.triangle(i));
   return copy;
 }
 

@@ -43,7 +43,9 @@ TEST_CASE("mass_of_shell: a box's walls, and a hollow sphere") {
 
   const auto ball = weighed(support::rough_ball<double>(5, 0, 1), 0.01, 1);
   const double pi = std::acos(-1.0);
-  const auto between_radii = [](int power) { return std::pow(1.005, power) - std::pow(0.995, power); };
+  const auto between_radii = [](int power) {
+    return std::pow(1.005, power) - std::pow(0.995, power);
+  };
   CHECK(ball.mass == Approx(4 * pi / 3 * between_radii(3)).epsilon(2e-3));
   CHECK(ball.inertia.xx == Approx(8 * pi / 15 * between_radii(5)).epsilon(3e-3));
 }

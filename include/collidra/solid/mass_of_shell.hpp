@@ -60,9 +60,9 @@ result<wide_mass> measure_sheet(const mesh_view<Vec>& mesh, double thickness) {
 
 inline namespace COLLIDRA_ISA {
 
-/// The volume, mass, centre and inertia of a sheet of `thickness`, centred on `mesh`, at a `density`
-/// of zero or more. The mesh may be open, and wound in any way. Each triangle is a prism, so the
-/// volume is the area times the thickness, and overlaps count twice. Allocates nothing.
+/// The volume, mass, centre and inertia of a sheet of `thickness`, centred on `mesh`, at a
+/// `density` of zero or more. The mesh may be open, and wound in any way. Each triangle is a prism,
+/// so the volume is the area times the thickness, and overlaps count twice. Allocates nothing.
 ///
 /// Fails as `validate_mesh` does, for a bad density or thickness, or with `no_triangles`,
 /// `no_volume` and `not_representable`, in that order.

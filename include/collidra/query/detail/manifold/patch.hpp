@@ -127,7 +127,8 @@ private:
   COLLIDRA_INLINE double choose(int slot, Score score) {
     double top = -infinity<double>;
     if (slot == count) return top;
-    const int best = best_from(slot, [&](int i) { return score(points[i].at); }, top);
+    const int best = best_from(
+        slot, [&](int i) { return score(points[i].at); }, top);
     const patch_point chosen = points[best];
     for (int i = best; i > slot; --i) points[i] = points[i - 1];
     points[slot] = chosen;
@@ -149,7 +150,9 @@ private:
 
   void swap_in(const patch_point& point) {
     double top = 0;
-    const auto nearness = [&](int i) { return -dot(points[i].at - point.at, points[i].at - point.at); };
+    const auto nearness = [&](int i) {
+      return -dot(points[i].at - point.at, points[i].at - point.at);
+    };
     points[best_from(0, nearness, top)] = point;
   }
 
@@ -165,7 +168,8 @@ private:
     const auto keep_both_ends = [&](auto score) {
       double top = 0;
       kept |= 1U << best_from(0, score, top);
-      kept |= 1U << best_from(0, [&](int i) { return -score(i); }, top);
+      kept |= 1U << best_from(
+                  0, [&](int i) { return -score(i); }, top);
     };
     keep_both_ends([&](int i) { return along[i]; });
     keep_both_ends([&](int i) { return across[i]; });

@@ -18,7 +18,8 @@ inline constexpr double meeting_rounding = maximum(2 * double{epsilon<T>}, 0x1p-
 inline constexpr double least_lean = 0x1p-26;
 
 inline double meeting_slack(const corners<double>& triangle, double rounding) {
-  return mul(rounding, max_abs(max_each(max_each(abs(triangle.a), abs(triangle.b)), abs(triangle.c))));
+  return mul(rounding,
+             max_abs(max_each(max_each(abs(triangle.a), abs(triangle.b)), abs(triangle.c))));
 }
 
 inline double highest_corner(const corners<double>& triangle, const dvec3& from, const dvec3& up) {
