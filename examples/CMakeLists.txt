@@ -38,10 +38,13 @@ foreach(program collidra_tool tour instanced_level ${self_checking})
   target_link_libraries(${program} PRIVATE collidra_own_code)
   # Beside the tests they are built as tests are, in half the time. examples/run optimises fully.
   if(BUILD_TESTING AND NOT CMAKE_BUILD_TYPE AND NOT MSVC)
-    target_compile_definitions(${program} PRIVATE COLLIDRA_NO_FORCED_INLINE)
-    # Sanitized code is slow to optimise, which only the stack wins back as it runs.
-    if(program STREQUAL "stack" OR NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_compile_definitions(${program} PRIVATE COLLIDRA_NO_FORCED_INLINE COLLIDRA_NO_DISPATCH)
+    # Only the stack wins back the time to optimise it as it runs, and the tool unless sanitized.
+    if(program STREQUAL "stack" OR
+       (program STREQUAL "collidra_tool" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize"))
       target_compile_options(${program} PRIVATE -Og)
+    else()
+      target_compile_options(${program} PRIVATE -O0)
     endif()
   endif()
   # The generator expression keeps multi-configuration generators from adding a folder.

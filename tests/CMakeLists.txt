@@ -12,9 +12,10 @@ find_package(Threads REQUIRED)
 # How test code is compiled, with or without Catch2: asserts stay on in every build type.
 add_library(collidra_test_code INTERFACE)
 target_link_libraries(collidra_test_code INTERFACE collidra_own_code)
-# A target that forces each back end in turn sets the property COLLIDRA_ALL_BACKENDS.
+# A target that forces each back end in turn sets the property COLLIDRA_ALL_BACKENDS. The rest
+# compile only one, as the pinned answers show that all give the same.
 target_compile_definitions(collidra_test_code INTERFACE
-  $<$<BOOL:$<TARGET_PROPERTY:COLLIDRA_ALL_BACKENDS>>:COLLIDRA_ALL_BACKENDS>)
+  $<IF:$<BOOL:$<TARGET_PROPERTY:COLLIDRA_ALL_BACKENDS>>,COLLIDRA_ALL_BACKENDS,COLLIDRA_NO_DISPATCH>)
 target_compile_options(collidra_test_code INTERFACE -UNDEBUG $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 if(MSVC)
   target_compile_options(collidra_test_code INTERFACE /bigobj)
@@ -83,7 +84,7 @@ function(collidra_add_test_folder folder)
     target_link_libraries(${folder}_tests
       PRIVATE collidra_test_code collidra_catch_main Threads::Threads)
     # Most of a small file's compile time goes on headers, which a unity unit parses once.
-    set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+    set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
     add_test(NAME ${folder} COMMAND ${folder}_tests)
     collidra_add_hidden_tests(${folder} ${sources})
   endif()
@@ -97,11 +98,11 @@ foreach(folder IN LISTS folders)
   collidra_add_test_folder(${folder})
 endforeach()
 
-foreach(folder character convex height_field mesh_pair query scene shapes simd spatial)
+foreach(folder character convex digest height_field mesh_pair query scene shapes simd spatial)
   set_target_properties(${folder}_tests PROPERTIES COLLIDRA_ALL_BACKENDS ON)
 endforeach()
 
 # These have much to compile and little to run.
-foreach(folder body core format geometry height_field os scene simd solid spatial)
+foreach(folder body core format geometry height_field os scene simd solid spatial tool)
   set_target_properties(${folder}_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
 endforeach()

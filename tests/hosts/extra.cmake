@@ -16,6 +16,5 @@ collidra_use_host_library(GLM glm/vec3.hpp glm)
 collidra_use_host_library(EIGEN Eigen/Core eigen3)
 collidra_use_host_library(BULLET LinearMath/btVector3.h bullet)
 
-# The library is compiled once for each vector type, so keep to one back end and do not optimise.
+# The library is compiled once for each vector type, so do not optimise.
 set_target_properties(hosts_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
-target_compile_definitions(hosts_tests PRIVATE COLLIDRA_NO_DISPATCH)

@@ -7,7 +7,7 @@ add_test(NAME interface_flags COMMAND ${CMAKE_COMMAND} -DTOOL=$<TARGET_FILE:coll
   -DMODEL=${PROJECT_SOURCE_DIR}/examples/sample_level.ase
   -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/interface_flags -P ${CMAKE_CURRENT_LIST_DIR}/flags.cmake)
 
-# The files in stored/ are small, so keep to one back end and do not optimise.
+# The files in stored/ are small, so do not optimise.
 set_target_properties(interface_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
 target_compile_definitions(interface_tests
-  PRIVATE COLLIDRA_NO_DISPATCH COLLIDRA_STORED_FILES="${CMAKE_CURRENT_LIST_DIR}/stored/")
+  PRIVATE COLLIDRA_STORED_FILES="${CMAKE_CURRENT_LIST_DIR}/stored/")

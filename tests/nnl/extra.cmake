@@ -1,7 +1,5 @@
-# The queries here only show that the filter fits them, so keep to one back end and do not optimise.
+# The queries here only show that the filter fits them, so do not optimise.
 set_target_properties(nnl_tests PROPERTIES COLLIDRA_UNOPTIMIZED ON)
-target_compile_definitions(nnl_tests PRIVATE COLLIDRA_NO_DISPATCH)
-target_compile_options(nnl_tests PRIVATE -UCOLLIDRA_ALL_BACKENDS)
 
 # A program of its own, built for this CPU and free to fuse multiplies and adds.
 if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
