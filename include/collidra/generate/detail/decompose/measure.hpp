@@ -103,14 +103,14 @@ private:
   }
 
   void bisect(const corners<double>& whole) {
-    struct patch {
+    struct fragment {
       dvec3 at[3];
       int level;
     };
     constexpr int deepest_level = 14;
-    patch stack[deepest_level + 1] = {{{whole.a, whole.b, whole.c}, 0}};
+    fragment stack[deepest_level + 1] = {{{whole.a, whole.b, whole.c}, 0}};
     for (int count = 1; count > 0;) {
-      patch half = stack[--count];
+      fragment half = stack[--count];
       const auto& [a, b, c] = half.at;
       const polytope<Alloc>& nearest = visit((a + b + c) / 3.0);
       const auto is_near = [&](const dvec3& point) {
@@ -118,7 +118,7 @@ private:
       };
       if (half.level++ == deepest_level || (is_near(a) && is_near(b) && is_near(c))) continue;
       const int from = max_axis(dvec3{length(b - a), length(c - b), length(a - c)});
-      patch other = half;
+      fragment other = half;
       half.at[from] = other.at[(from + 1) % 3] =
           midpoint_of(half.at[from], half.at[(from + 1) % 3]);
       stack[count++] = half;
