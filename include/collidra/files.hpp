@@ -1,4 +1,4 @@
-// Load, save and hash files. docs/saving.md has the promises of a save, and their limits.
+// Load, save and hash files. docs/save/saving.md has the promises of a save, and their limits.
 #pragma once
 
 // libstdc++ removes a host's `min` and `max` macros, or else fails on them.

@@ -1,5 +1,5 @@
 // Records, handles, failures and host types.
-// The rules are numbered as in docs/bodies.md.
+// The rules are numbered as in docs/weigh/bodies.md.
 #include <collidra/solid/body_mass.hpp>
 #include <collidra/solid/build_hull.hpp>
 

@@ -1,5 +1,5 @@
 // Mass that the host sets, and what ends it.
-// The rules are numbered as in docs/bodies.md.
+// The rules are numbered as in docs/weigh/bodies.md.
 #include <collidra/solid/body_mass.hpp>
 
 #include "hammer.hpp"

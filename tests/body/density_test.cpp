@@ -1,5 +1,5 @@
 // Mass that comes from shapes.
-// The rules are numbered as in docs/bodies.md.
+// The rules are numbered as in docs/weigh/bodies.md.
 #include <collidra/solid/body_mass.hpp>
 
 #include <limits>

@@ -1,5 +1,5 @@
 // What a change of mass does to locks, sleep and velocity.
-// The rules are numbered as in docs/bodies.md.
+// The rules are numbered as in docs/weigh/bodies.md.
 #include <collidra/solid/body_mass.hpp>
 
 #include "hammer.hpp"

@@ -1,5 +1,5 @@
 # The manual's C++ blocks compile, the README's example runs, and links lead somewhere.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 set(readme ${PROJECT_SOURCE_DIR}/README.md)
 set(extracted ${CMAKE_CURRENT_BINARY_DIR}/manual)
 

@@ -4,7 +4,7 @@
 # unless it has a main() or follows the line <!-- file scope -->. All may use prelude.hpp's names.
 cmake_minimum_required(VERSION 3.16)
 
-file(GLOB pages ${ROOT}/docs/*.md)
+file(GLOB_RECURSE pages ${ROOT}/docs/*.md)
 set(includes "#include \"prelude.hpp\"\n")
 set(blocks "")
 set(number 0)

@@ -1,5 +1,5 @@
 # Each relative link of the manual in ROOT names a file, and a heading in it if it has a #. The
-# README links to every page.
+# index links to every page.
 cmake_minimum_required(VERSION 3.16)
 
 function(read_prose page out)
@@ -19,8 +19,10 @@ function(read_anchors page out)
   set(${out} "${anchors}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB pages ${ROOT}/docs/*.md)
+file(GLOB_RECURSE pages ${ROOT}/docs/*.md)
+set(index ${ROOT}/docs/README.md)
 set(unlisted ${pages})
+list(REMOVE_ITEM unlisted ${index})
 
 foreach(page ${ROOT}/README.md ${pages})
   get_filename_component(folder ${page} DIRECTORY)
@@ -42,12 +44,12 @@ foreach(page ${ROOT}/README.md ${pages})
         message(SEND_ERROR "${page}: ${link} names no heading")
       endif()
     endif()
-    if(page STREQUAL "${ROOT}/README.md")
+    if(page STREQUAL index)
       list(REMOVE_ITEM unlisted ${target})
     endif()
   endforeach()
 endforeach()
 
 if(unlisted)
-  message(SEND_ERROR "The README does not link to ${unlisted}")
+  message(SEND_ERROR "The index does not link to ${unlisted}")
 endif()

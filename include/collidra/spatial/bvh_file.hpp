@@ -1,4 +1,4 @@
-// A built tree as bytes, which can be queried in place. docs/prebuilt.md has the format.
+// A built tree as bytes, which can be queried in place. docs/save/prebuilt.md has the format.
 #pragma once
 
 #include <cstddef>
