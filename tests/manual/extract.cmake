@@ -1,12 +1,14 @@
-# Turns the ```cpp blocks of the manual in ROOT into two sources in OUT.
+# Turns the ```cpp blocks of the manual in ROOT into three sources in OUT.
 #
-# The README's first block is a program of its own. Any other block is the body of a function,
-# unless it has a main() or follows the line <!-- file scope -->. All may use prelude.hpp's names.
+# The README's first block is a program of its own, and so are the tutorial's blocks together. Any
+# other block is the body of a function, unless it has a main() or follows the line
+# <!-- file scope -->. Those may use prelude.hpp's names.
 cmake_minimum_required(VERSION 3.16)
 
 file(GLOB_RECURSE pages ${ROOT}/docs/*.md)
 set(includes "#include \"prelude.hpp\"\n")
 set(blocks "")
+set(tutorial "")
 set(number 0)
 
 foreach(page ${ROOT}/README.md ${pages})
@@ -31,6 +33,8 @@ foreach(page ${ROOT}/README.md ${pages})
 
     if(number EQUAL 0)
       file(WRITE ${OUT}/readme_example.cpp "${code}")
+    elseif(page MATCHES "/tutorial.md$")
+      string(APPEND tutorial "${code}")
     else()
       # Our headers and the standard ones move to the top. The prelude stands in for the others.
       string(REGEX MATCHALL "#include <(collidra/[^>]+|[a-z_]+)>" headers "${code}")
@@ -53,4 +57,5 @@ endforeach()
 if(number LESS 2)
   message(FATAL_ERROR "No C++ blocks were found in the manual.")
 endif()
+file(WRITE ${OUT}/tutorial.cpp "${tutorial}")
 file(WRITE ${OUT}/snippets.cpp "${includes}${blocks}")
