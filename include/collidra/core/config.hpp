@@ -3,7 +3,7 @@
 #pragma once
 
 #define COLLIDRA_VERSION_MAJOR 0
-#define COLLIDRA_VERSION_MINOR 1
+#define COLLIDRA_VERSION_MINOR 2
 #define COLLIDRA_VERSION_PATCH 0
 
 /// Catches a programmer's mistake, never bad data. Define it first to use your own.
