@@ -5,6 +5,8 @@
 
 namespace public_names {
 
+static_assert(has_members<progress_callback>(&fit_options::progress));
+
 inline void fits(mesh_view<vec> mesh, span<const vec> points, span<const convex_hull<vec>> hulls,
                  span<const model_part> parts, progress_callback progress) {
   fit_options options{};

@@ -60,7 +60,8 @@ has_keys("${output}" format sha256 points triangles min max area objects name cl
   volume mass center inertia principal_moments principal_rotation)
 file(WRITE ${FOLDER}/open.obj "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
 accepts(inspect open.obj --json)
-has_keys("${output}" not_weighed)
+has_keys("${output}" not_weighed flipped_triangles open_edges open_length cracks holes missing_area
+  mended_by)
 
 accepts(view ${MODEL} a.png --size 8x6 --from 1,2,-1 --up z --color part --back plain)
 accepts(view ${MODEL} fit.png --size 8 --collider pieces.glb)

@@ -59,10 +59,10 @@ static_assert(has_members(&clean_report::welded_points, &clean_report::unused_po
                           &clean_report::closed_shells, &clean_report::cavities,
                           &clean_report::open_shells, &clean_report::non_orientable_shells));
 static_assert(!no_steps.close_holes && !no_steps.max_hole_area);
-static_assert(has_members(&closing_report::open_edges, &closing_report::open_length,
-                          &closing_report::cracks, &closing_report::holes,
-                          &closing_report::holes_left, &closing_report::added_triangles,
-                          &closing_report::added_area));
+static_assert(has_members<uint32_t, double, uint32_t, uint32_t, uint32_t, uint32_t, double>(
+    &closing_report::open_edges, &closing_report::open_length, &closing_report::cracks,
+    &closing_report::holes, &closing_report::holes_left, &closing_report::added_triangles,
+    &closing_report::added_area));
 
 inline void cleaning(const view& mesh, const model_type& scene) {
   const result<cleaned_mesh<vec, heap>> one = clean_mesh(mesh, no_steps, heap());

@@ -8,6 +8,24 @@
 
 namespace public_names {
 
+static_assert(count_from(0, {height_axis::y, height_axis::z}) &&
+              count_from(0, {cell_diagonal::anti, cell_diagonal::main}));
+static_assert(has_members<size_t, vec3<double>, double, double, double, height_axis, cell_diagonal,
+                          span<const uint8_t>>(
+    &height_field_options::row_stride, &height_field_options::origin,
+    &height_field_options::column_spacing, &height_field_options::row_spacing,
+    &height_field_options::height_scale, &height_field_options::up, &height_field_options::diagonal,
+    &height_field_options::holes));
+constexpr height_field_options plain_field{};
+static_assert(plain_field.row_stride == 0 && plain_field.origin == vec3<double>{0, 0, 0} &&
+              plain_field.column_spacing == 1 && plain_field.row_spacing == 1 &&
+              plain_field.height_scale == 1 && plain_field.up == height_axis::y &&
+              plain_field.diagonal == cell_diagonal::anti);
+static_assert(max_height_field_side >= 262145 && max_height_field_cells >= 1U << 28);
+static_assert(is_spatial_index_v<height_field<vec, heap>> &&
+              all_are<vec, height_field<vec>::vector_type, height_field_mesh<vec>::vector_type> &&
+              all_are<float, height_field<vec>::scalar_type, height_field_mesh<vec>::scalar_type>);
+
 inline void height_fields(const std::vector<float>& heights, const double* wide,
                           span<const std::int16_t> shorts, const uint16_t (&levels)[4],
                           span<const std::uint8_t> holes) {

@@ -15,6 +15,7 @@
 #include "decompose_names.hpp"
 #include "fit_names.hpp"
 #include "format_names.hpp"
+#include "gltf_names.hpp"
 #include "height_field_names.hpp"
 #include "mesh_pair_names.hpp"
 #include "query_names.hpp"

@@ -29,7 +29,9 @@ inline void change_scene(const bvh<vec>& tree, const bvh_view<vec>& stored,
   add_to(world, hulls);
   add_to(world, hulls[0]);
   add_to(world, posed_hull{hulls[0], pose<vec>{}});
+  add_to(world, scaled_hull{hulls[0], pose<vec>{}, {1, 1, 1}});
   add_to(world, cone<vec>{});
+  add_to(world, span<const box<vec>>());
   are<result<void>>(world.move(0, pose<vec>{}), world.move(0, pose<vec>{}, {1, 1, 1}),
                     world.move(0, affine<vec>{}), world.refresh(0), world.remove(0),
                     world.reserve(1), world.set_layers(0, 1), world.set_user_value(0, 1));

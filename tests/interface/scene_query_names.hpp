@@ -7,6 +7,13 @@
 
 namespace public_names {
 
+static_assert(has_members<uint32_t, uint32_t, uint32_t>(&scene_candidate::instance,
+                                                        &scene_candidate::triangle,
+                                                        &scene_candidate::piece));
+static_assert(std::is_base_of_v<ray_hit<vec>, scene_hit<ray_hit<vec>>> &&
+              all_are<uint32_t, decltype(scene_hit<ray_hit<vec>>::instance),
+                      decltype(scene_hit<ray_hit<vec>>::piece)>);
+
 template <class Hit>
 using found_in_scene = std::optional<scene_hit<Hit>>;
 
@@ -33,6 +40,24 @@ inline void query_scene(const scene<vec>& world, const bvh<vec>& tree, span<cons
   for_each_manifold(world, ball, [](const scene_hit<manifold<vec>>&) {});
   are<found_in_scene<separation_hit<vec>>>(separation(world, ball), separation(world, tree));
   are<found_in_scene<sweep_hit<vec>>>(sweep(world, ball, {0, 0, 1}));
+}
+
+struct scene_face {
+  int indices[3];
+};
+using scene_terrain = terrain_callback<vec, scene_face, scene<vec>, heap>;
+
+inline void feed_engine(const scene<vec>& world, scene_terrain& terrain, int** listed,
+                        scene_face** faces, vec** points, int* count) {
+  static_assert(
+      all_are<result<scene_terrain>, decltype(build_terrain_callback<vec, scene_face>(world)),
+              decltype(build_terrain_callback<vec, scene_face>(world, terrain_options{}, heap()))>);
+  static_assert(
+      all_are<result<void>, decltype(terrain.query({}, {}, listed, faces, points, count, count)),
+              decltype(terrain.query({}, {}, listed, faces, points, count, count,
+                                     query_options{}))>);
+  static_assert(all_are<span<const scene_candidate>, decltype(terrain.candidate_ids())>);
+  static_assert(all_are<size_t, decltype(terrain.memory_bytes())>);
 }
 
 }  // namespace public_names

@@ -7,6 +7,13 @@
 
 namespace public_names {
 
+using a_signed_hit = signed_hit<vec>;
+static_assert(has_members<vec, float, uint32_t, vec>(&a_signed_hit::point, &a_signed_hit::distance,
+                                                     &a_signed_hit::triangle,
+                                                     &a_signed_hit::direction));
+static_assert(all_are<vec, winding_solid<bvh<vec>>::vector_type> &&
+              all_are<float, winding_solid<bvh<vec>>::scalar_type>);
+
 inline void winding(const bvh<vec>& tree, const winding_solid<bvh<vec>>& solid, const vec& point,
                     span<const vec> points, span<std::optional<signed_hit<vec>>> hits,
                     thread_runner& runner) {
@@ -25,6 +32,8 @@ inline void winding(const bvh<vec>& tree, const winding_solid<bvh<vec>>& solid, 
   are<uint32_t>(triangle);
   signed_closest_point_batch(tree, points, hits);
   signed_closest_point_batch(solid, points, hits, runner, query_options{});
+  static_assert(
+      all_are<result<winding_solid<bvh<vec>, heap>>, decltype(build_winding_solid(tree, heap()))>);
 }
 
 }  // namespace public_names
