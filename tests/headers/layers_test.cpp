@@ -30,7 +30,7 @@ const names light_headers = {
 // Allowed in simd/ and digest/.
 const names processor_headers = {"arm_neon.h",  "arm64_neon.h", "cpuid.h",     "emmintrin.h",
                                  "immintrin.h", "intrin.h",     "xmmintrin.h", "smmintrin.h",
-                                 "avxintrin.h", "avx2intrin.h", "shaintrin.h"};
+                                 "avxintrin.h", "avx2intrin.h", "shaintrin.h", "wasm_simd128.h"};
 
 bool has(const names& list, const std::string& name) {
   return std::find(list.begin(), list.end(), name) != list.end();

@@ -92,7 +92,8 @@ inline void threads(bvh_options& options) {
   options.threads = parallel_for();
 }
 
-static_assert(count_from(0, {backend::portable, backend::sse2, backend::neon, backend::avx2}));
+static_assert(count_from(0, {backend::portable, backend::sse2, backend::neon, backend::avx2,
+                             backend::simd128}));
 
 inline void backends() {
   are<bool>(use_backend(active_backend()));

@@ -15,6 +15,8 @@ TEST_CASE("The fastest back end is chosen, and another can be forced") {
   const backend best = __builtin_cpu_supports("avx2") ? backend::avx2 : backend::sse2;
 #elif COLLIDRA_ARM64
   const backend best = backend::neon;
+#elif COLLIDRA_SIMD128
+  const backend best = backend::simd128;
 #else
   const backend best = active_backend();
 #endif

@@ -20,7 +20,8 @@ template <class Check>
 void for_each_backend(Check check) {
   using collidra::backend;
   // The fastest comes last, and so stays chosen.
-  for (const backend which : {backend::portable, backend::sse2, backend::neon, backend::avx2}) {
+  for (const backend which :
+       {backend::portable, backend::sse2, backend::neon, backend::avx2, backend::simd128}) {
     if (!collidra::use_backend(which)) continue;
     INFO(collidra::backend_name(which));
     check();

@@ -53,7 +53,8 @@
 #define COLLIDRA_LIFETIMEBOUND
 #endif
 
-#if defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC)) || \
+// Emscripten defines __SSE2__ when it is asked to emulate the intrinsics.
+#if (defined(__SSE2__) && !defined(__wasm__)) || (defined(_M_X64) && !defined(_M_ARM64EC)) || \
     (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
 #define COLLIDRA_X86 1
 #else
@@ -64,6 +65,12 @@
 #define COLLIDRA_ARM64 1
 #else
 #define COLLIDRA_ARM64 0
+#endif
+
+#ifdef __wasm_simd128__
+#define COLLIDRA_SIMD128 1
+#else
+#define COLLIDRA_SIMD128 0
 #endif
 
 // COLLIDRA_NO_DISPATCH, set by the host, keeps to the instructions that its compiler flags allow.
@@ -78,7 +85,9 @@
 // instruction set. Types that a host holds stay outside it, so that they can pass between units.
 // Their members are COLLIDRA_INLINE or COLLIDRA_PER_ISA, which put the same name in the symbol as
 // an ABI tag. MSVC has no such tags, and there the forced inlining alone keeps the copies apart.
-#if defined(__AVX512F__)
+#if COLLIDRA_SIMD128
+#define COLLIDRA_ISA for_simd128
+#elif defined(__AVX512F__)
 #define COLLIDRA_ISA for_avx512
 #elif defined(__AVX2__) && (defined(__FMA__) || defined(__BMI2__))
 #define COLLIDRA_ISA for_x86_v3

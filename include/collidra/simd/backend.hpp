@@ -7,6 +7,15 @@
 #include "../core/config.hpp"
 #include "detail/cpu.hpp"
 
+// The namespace of the SIMD back end that needs no run-time check, where there is one.
+#if COLLIDRA_X86
+#define COLLIDRA_BASELINE_SIMD sse2
+#elif COLLIDRA_ARM64
+#define COLLIDRA_BASELINE_SIMD neon
+#elif COLLIDRA_SIMD128
+#define COLLIDRA_BASELINE_SIMD simd128
+#endif
+
 // A unit compiles only the back ends that it could choose. COLLIDRA_ALL_BACKENDS adds the rest.
 #ifdef COLLIDRA_ALL_BACKENDS
 #define COLLIDRA_HAS_AVX2 COLLIDRA_CAN_COMPILE_AVX2
@@ -17,13 +26,13 @@
 #else
 #define COLLIDRA_HAS_AVX2 0
 #endif
-#define COLLIDRA_HAS_PORTABLE (!COLLIDRA_X86 && !COLLIDRA_ARM64)
+#define COLLIDRA_HAS_PORTABLE (!COLLIDRA_X86 && !COLLIDRA_ARM64 && !COLLIDRA_SIMD128)
 #endif
 
 namespace collidra {
 
 /// Every back end gives the same answers, bit for bit.
-enum class backend : std::uint8_t { portable, sse2, neon, avx2 };
+enum class backend : std::uint8_t { portable, sse2, neon, avx2, simd128 };
 
 namespace detail {
 
@@ -36,12 +45,13 @@ inline bool can_run(backend candidate) {
 #if COLLIDRA_HAS_AVX2
   if (candidate == backend::avx2) return cpu().avx2;
 #endif
-  constexpr int is_compiled[] = {COLLIDRA_HAS_PORTABLE, COLLIDRA_X86, COLLIDRA_ARM64, 0};
+  constexpr int is_compiled[] = {COLLIDRA_HAS_PORTABLE, COLLIDRA_X86, COLLIDRA_ARM64, 0,
+                                 COLLIDRA_SIMD128};
   return is_compiled[static_cast<int>(candidate)] != 0;
 }
 
 COLLIDRA_NOINLINE inline int choose_backend() {
-  int best = static_cast<int>(backend::avx2);
+  int best = static_cast<int>(backend::simd128);
   while (!can_run(static_cast<backend>(best))) --best;
   chosen_backend.store(best, std::memory_order_relaxed);
   return best;
@@ -67,9 +77,9 @@ inline bool use_backend(backend wanted) {
   return true;
 }
 
-/// "portable", "sse2", "neon" or "avx2".
+/// "portable", "sse2", "neon", "avx2" or "simd128".
 constexpr const char* backend_name(backend which) {
-  constexpr const char* names[] = {"portable", "sse2", "neon", "avx2"};
+  constexpr const char* names[] = {"portable", "sse2", "neon", "avx2", "simd128"};
   return names[static_cast<int>(which)];
 }
 

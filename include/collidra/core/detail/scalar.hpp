@@ -54,6 +54,8 @@ COLLIDRA_INLINE T fp_barrier(T value) {
   __asm__("" : "+x"(value));
 #elif COLLIDRA_GNU && COLLIDRA_ARM64
   __asm__("" : "+w"(value));
+#elif defined(__wasm__)
+  __asm__("" : "+r"(value));
 #elif COLLIDRA_GNU
   __asm__("" : "+m"(value));
 #endif

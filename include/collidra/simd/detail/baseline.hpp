@@ -6,15 +6,14 @@
 #include "../../core/detail/scalar.hpp"
 #include "neon.hpp"
 #include "portable.hpp"
+#include "simd128.hpp"
 #include "sse2.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
-#if COLLIDRA_X86
-namespace baseline = sse2;
-#elif COLLIDRA_ARM64
-namespace baseline = neon;
+#ifdef COLLIDRA_BASELINE_SIMD
+namespace baseline = COLLIDRA_BASELINE_SIMD;
 #else
 namespace baseline = portable;
 #endif

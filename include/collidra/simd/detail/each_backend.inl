@@ -11,14 +11,8 @@ namespace avx2 {
 COLLIDRA_END_TARGET
 #endif
 
-#if COLLIDRA_X86
-namespace sse2 {
-#include COLLIDRA_KERNEL
-}
-#endif
-
-#if COLLIDRA_ARM64
-namespace neon {
+#ifdef COLLIDRA_BASELINE_SIMD
+namespace COLLIDRA_BASELINE_SIMD {
 #include COLLIDRA_KERNEL
 }
 #endif

@@ -18,7 +18,7 @@ COLLIDRA_INLINE auto on_active_backend(Kernel&& kernel) {
 #if COLLIDRA_HAS_AVX2
   if (active_backend() == backend::avx2) return kernel(avx2::tag{});
 #endif
-#if COLLIDRA_HAS_PORTABLE && (COLLIDRA_X86 || COLLIDRA_ARM64)
+#if COLLIDRA_HAS_PORTABLE && defined(COLLIDRA_BASELINE_SIMD)
   if (active_backend() == backend::portable) return kernel(portable::tag{});
 #endif
   return kernel(baseline::tag{});
