@@ -138,6 +138,36 @@ TEST_CASE("Every shape's contacts, margin, separation and sweep on a mesh agree 
   check_shapes_against_meshes<float>(2, 132);
 }
 
+TEST_CASE("Long and flat shapes that lie askew find the small triangles far from their centres") {
+  shape_maker<double> maker(3);
+  const auto cube = build_hull(to_solid()(box<dvec3>{{0, 0, 0}, {1, 1, 1}}).points);
+  int apart = 0, impacts = 0;
+  for (int round = 0; round < 24; ++round) {
+    CAPTURE(round);
+    const dvec3 way = maker.numbers.direction();
+    const quat<double> rotation{way.x, way.y, way.z, maker.between(-1, 1)};
+    const dvec3 x = turned(rotation, {1, 0, 0}), y = turned(rotation, {0, 1, 0});
+    const any_shape<double> shapes[] = {
+        cylinder<dvec3>{x * -4, x * 4, 0.1}, cylinder<dvec3>{y * -0.02, y * 0.02, 4},
+        cone<dvec3>{x * 4, x * -4, 0.1}, scaled_hull{*cube, {{0, 0, 0}, rotation}, {4, 0.1, -0.1}}};
+    support::test_mesh<double> mesh;
+    for (std::uint32_t id = 0; id < triangle_count; ++id) {
+      const dvec3 a = x * maker.between(-4, 4) + y * maker.between(0.15, 0.5);
+      const dvec3 b = a + maker.offset(0.1);
+      mesh.add(a, b, a + maker.offset(0.1));
+    }
+    const mesh_trial<double> now{shapes[round % 4], mesh, y + maker.offset(0.1), 0.25, 32};
+    const auto tree = build_bvh(mesh.view());
+    const auto check = [&](const auto& typed) {
+      apart += now.check_contacts(*tree, typed);
+      impacts += now.check_sweep(*tree, typed);
+    };
+    std::visit(check, now.shape);
+  }
+  CHECK(apart > 12);
+  CHECK(impacts > 12);
+}
+
 TEST_CASE(
     "A contact is at a hull's or a box's corner, or in the middle of a face that is all but flat") {
   support::test_mesh<double> floor;

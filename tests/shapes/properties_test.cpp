@@ -78,6 +78,27 @@ TEST_CASE("a shape that a sweep has stopped can back off, slide on, and not push
   for_each_setting(support::rough_ball<double>(1, 0.5, 5), inputs::any, run);
 }
 
+TEST_CASE("long and flat shapes that lie askew in a cloud agree with brute force") {
+  support::random numbers(7);
+  mesh cloud;
+  for (int i = 0; i < 100; ++i) {
+    const dvec3 a = numbers.in_cube(-2, 2), b = a + numbers.direction() * 0.4;
+    cloud.add(a, b, a + numbers.direction() * 0.4);
+  }
+  for_each_setting(cloud, inputs::any, [](const checked_scene& asked, sampler& random) {
+    int touches = 0, impacts = 0;
+    for (int round = 0; round < 24; ++round) {
+      const any_shape shape = random.slender_shape(random.point());
+      touches += asked.contacts(shape).empty() ? 0 : 1;
+      const dvec3 motion = random.step() * 8;
+      const auto hit = asked.sweep(shifted(shape, motion * -0.5, asked.scalar()), motion);
+      impacts += hit && !hit->started_inside ? 1 : 0;
+    }
+    CHECK(touches > 4);
+    CHECK(impacts > 1);
+  });
+}
+
 /// Two shells of as many triangles, with the second on the even ids.
 mesh interleaved(const mesh& first, const mesh& second) {
   mesh both;

@@ -64,6 +64,16 @@ public:
     }
   }
 
+  /// A capsule, a beam or a plate, at least 32 times as long as it is thick.
+  any_shape slender_shape(const dvec3& at) {
+    const double half = 4 * scale_, thin = size() / 8;
+    const dvec3 along = numbers_.direction() * half;
+    if (one_in(3)) return capsule{scalar_.round(at - along), scalar_.round(at + along), thin};
+    dvec3 sizes{thin, one_in(2) ? half : thin, thin};
+    sizes[one_in(2) ? 0 : 2] = half;
+    return box{scalar_.round(at), sizes, rotation()};
+  }
+
   options choices() {
     options chosen;
     if (one_in(3)) chosen.filter.step = 2 + numbers_.below(2);

@@ -13,25 +13,30 @@ struct contact_query {
   bounds<T> reach;
   region<T> box;
   shape_cull<T, Shape> bound;
+  slender_cull<T> slender;
   const Shape& shape;
   double margin;
   Take& take;
 
   COLLIDRA_INLINE contact_query(const Shape& solid, double within, Take& taker)
-      : reach(bounds_around<T>(solid.center, tight_reach(solid) + dvec3{within, within, within})),
+      : contact_query(solid, tight_reach(solid), within, taker) {}
+
+  COLLIDRA_INLINE contact_query(const Shape& solid, const dvec3& extent, double within, Take& taker)
+      : reach(bounds_around<T>(solid.center, extent + dvec3{within, within, within})),
         box(reach),
         bound(solid, within, {0, 0, 0}),
+        slender(solid, extent, {0, 0, 0}),
         shape(solid),
         margin(within),
         take(taker) {}
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& /*keys*/) const {
-    return box.touches(boxes);
+    return slender.among(box.touches(boxes), boxes, margin, 0);
   }
 
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
     const boxes8<T> own = triangle_boxes(leaf.triangles);
-    unsigned open = box.touches(own) & leaf.used;
+    unsigned open = slender.among(box.touches(own) & leaf.used, own, margin, 0);
     if (open == 0) return true;
     if constexpr (Take::stops_at_first) {
       for (unsigned sure = open & bound.surely_touches(leaf.triangles, own); sure != 0;) {

@@ -7,12 +7,13 @@ struct separation_query {
   closest_contact<T>& best;
   Filter& filter;
   region<T> core;
+  slender_cull<T> slender{shape, shape.reach(), {0, 0, 0}};
 
   COLLIDRA_INLINE T limit() const { return best.box_limit; }
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& keys) const {
     keys = core.squared_distances(boxes);
-    return bits(keys <= splat(best.box_limit));
+    return slender.among(bits(keys <= splat(best.box_limit)), boxes, best.margin, 0);
   }
 
   bool visit(const leaf_view<T>& leaf) {

@@ -6,3 +6,6 @@
 
 #define COLLIDRA_KERNEL "../../query/detail/shape/shape_cull.inl"
 #include "../../../simd/detail/each_backend.inl"
+
+#define COLLIDRA_KERNEL "../../query/detail/shape/slender_cull.inl"
+#include "../../../simd/detail/each_backend.inl"

@@ -20,6 +20,37 @@ inline dvec3 tight_reach(const convex& shape) {
   return vector_in(reach) + shape.reach() * relative_noise;
 }
 
+/// The space within `half` of a shape's centre along `axis`, which points along the motion.
+template <class T>
+struct moving_slab {
+  vec3<T> axis;
+  T half, slowness;
+
+  moving_slab() = default;
+  COLLIDRA_INLINE moving_slab(const dvec3& unit_axis, double half_width, const dvec3& motion) {
+    const double speed = dot(unit_axis, motion);
+    axis = convert<T>(unit_axis * (speed < 0 ? -1 : 1));
+    half = static_cast<T>(half_width);
+    slowness = 1 / static_cast<T>(abs(speed));
+  }
+
+  /// Narrows the times to those when it is within `slack` of the span from `low` to `high`.
+  /// Overflow leaves a NaN, which narrows nothing.
+  COLLIDRA_INLINE void clip(const lanes<T>& low, const lanes<T>& high, const lanes<T>& slack,
+                            lanes<T>& entry, lanes<T>& exit) const {
+    const lanes<T> reach = splat(half) + slack;
+    entry = maximum(entry, (low - reach) * splat(slowness));
+    exit = minimum(exit, (high + reach) * splat(slowness));
+  }
+};
+
+/// The part of a slab test's error that does not depend on what is tested.
+template <class T>
+COLLIDRA_INLINE T slab_error(const dvec3& center, double size, const dvec3& motion) {
+  return static_cast<T>(mul(size + max_abs(motion), cull_rounding<T>) +
+                        mul(max_abs(center), 2 * epsilon<T>) + smallest_normal<T> / epsilon<T>);
+}
+
 /// The slab test, in the frame of an oriented box, of the triangles' bounds in that frame.
 template <class T>
 class box_cull {
@@ -27,28 +58,20 @@ public:
   /// All that is within `margin` of the box as it moves by `motion`.
   COLLIDRA_INLINE box_cull(const box_shape& box, double margin, const dvec3& motion)
       : center_(convert<T>(box.center)),
-        error_(static_cast<T>(
-            mul(max_abs(box.half_extents) + margin + max_abs(motion), cull_rounding<T>) +
-            mul(max_abs(box.center), 2 * epsilon<T>) + smallest_normal<T> / epsilon<T>)) {
-    for (int i = 0; i < 3; ++i) {
-      const double speed = dot(box.axis(i), motion);
-      slabs_[i] = {convert<T>(box.axis(i) * (speed < 0 ? -1 : 1)),
-                   static_cast<T>(box.half_extents[i] + margin), 1 / static_cast<T>(abs(speed))};
-    }
+        error_(slab_error<T>(box.center, max_abs(box.half_extents) + margin, motion)) {
+    for (int i = 0; i < 3; ++i) slabs_[i] = {box.axis(i), box.half_extents[i] + margin, motion};
   }
 
-  /// The triangles that it may touch up to the time `until`. Overflow leaves a NaN, which passes.
+  /// The triangles that it may touch up to the time `until`.
   COLLIDRA_INLINE unsigned may_touch(const triangles8<T>& triangles, const boxes8<T>& own,
                                      T until) const {
     const corners8<T> t = seen_from(splat(center_), triangles);
     const lanes<T> error = error_of(own);
     lanes<T> entry = splat<T>(0), exit = splat(until);
-    for (const slab& one : slabs_) {
+    for (const moving_slab<T>& one : slabs_) {
       const vec8<T> axis = splat(one.axis);
       const lanes<T> a = dot(axis, t.a), b = dot(axis, t.b), c = dot(axis, t.c);
-      const lanes<T> half = splat(one.half) + error;
-      entry = maximum(entry, (minimum(a, b, c) - half) * splat(one.slowness));
-      exit = minimum(exit, (maximum(a, b, c) + half) * splat(one.slowness));
+      one.clip(minimum(a, b, c), maximum(a, b, c), error, entry, exit);
     }
     return ~bits(entry > exit);
   }
@@ -59,7 +82,7 @@ public:
     const corners8<T> t = seen_from(splat(center_), triangles);
     const lanes<T> error = error_of(own);
     lanes<T> has_a = error <= error, has_b = has_a, has_c = has_a, has_middle = has_a;
-    for (const slab& one : slabs_) {
+    for (const moving_slab<T>& one : slabs_) {
       const vec8<T> axis = splat(one.axis);
       const lanes<T> a = dot(axis, t.a), b = dot(axis, t.b), c = dot(axis, t.c);
       const lanes<T> half = splat(one.half) - error;
@@ -72,12 +95,6 @@ public:
   }
 
 private:
-  /// The axis points along the motion.
-  struct slab {
-    vec3<T> axis;
-    T half, slowness;
-  };
-
   COLLIDRA_INLINE lanes<T> error_of(const boxes8<T>& own) const {
     const vec8<T> size = load(own.sides[1]) - load(own.sides[0]);
     return splat(error_) + maximum(size.x, size.y, size.z) * splat(cull_rounding<T>);
@@ -85,7 +102,7 @@ private:
 
   vec3<T> center_;
   T error_;
-  slab slabs_[3];
+  moving_slab<T> slabs_[3];
 };
 
 COLLIDRA_INLINE box_shape bounding_box(const convex& shape) {

@@ -13,12 +13,13 @@ template <class T, class Collector>
 struct sweep_query {
   const slab_ray<T>& line;
   shape_cull<T, decltype(Collector::shape)> bound;
+  const slender_cull<T>& slender;
   Collector& collector;
 
   COLLIDRA_INLINE T limit() const { return collector.limit; }
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& keys) const {
-    return line.enters(boxes, collector.limit, keys);
+    return slender.among(line.enters(boxes, collector.limit, keys), boxes, 0, collector.limit);
   }
 
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
@@ -58,7 +59,8 @@ void cast_shape(tag /*backend*/, const Source source, Collector& collector) {
                                convert<scalar>(collector.motion.path), convert<scalar>(reach)};
   slab_ray<scalar> line;
   line.set(path.origin, path.direction, path.half_extent, 0);
+  const slender_cull<scalar> slender(collector.shape, reach, collector.motion.path);
   sweep_query<scalar, Collector> query{
-      line, {collector.shape, 0, collector.motion.path}, collector};
+      line, {collector.shape, 0, collector.motion.path}, slender, collector};
   walk_path(source, path, query);
 }
