@@ -28,6 +28,7 @@ std::vector<contender> collidra_contenders() {
                              {"collidra-threads", version, ours::build_tree_on_two_threads},
                              {"collidra-hash", version, ours::build_hash},
                              {"collidra-field", version, ours::build_field},
+                             {"collidra-aligned", version, ours::build_tree},
                              {"collidra-tenth", version},
                              {"collidra-opened", version}};
   all.back().open_tree = ours::open_tree;

@@ -22,6 +22,11 @@ trial separation(indexed_scene& on, sampling draw, shape_kind kind);
 std::optional<trial> sweep(indexed_scene& on, sampling draw, shape_kind kind);
 std::optional<trial> move_and_slide(indexed_scene& on, sampling draw);
 
+trial rays_among_pipes(sampling draw);
+trial sweeps_among_pipes(sampling draw);
+trial closest_among_pipes(sampling draw);
+trial contacts_among_pipes(sampling draw);
+
 trial mesh_pairs(sampling draw, pair_question question);
 
 /// Any trial of a scene, on the height field.

@@ -147,6 +147,42 @@ TEST_CASE("Opening checks every link, every id and the depth") {
         "byte 128: the tree's leaves hold 2 triangles, not 1");
 }
 
+TEMPLATE_TEST_CASE("Only a tree with slabs is saved as version 2, whose table is checked", "",
+                   float, double) {
+  const auto word_at = [](const bytes& file, std::size_t at) {
+    std::uint32_t word;
+    std::memcpy(&word, &file[at], 4);
+    return word;
+  };
+  const test_mesh<double> aligned = support::pipes(3);
+  CHECK(word_at(*encode_bvh(*build_bvh(aligned.view()), digest), 12) == 1);
+  const auto mesh = support::moved<TestType>(support::turned_pipes(3), 1);
+  for (const bvh_layout layout : {bvh_layout::full, bvh_layout::compact}) {
+    const bytes file = *encode_bvh(*build_bvh(mesh.view(), {layout}), digest);
+    REQUIRE(word_at(file, 12) == 2);
+    expect_same_answers(file, mesh);
+
+    const auto with = [&](std::size_t at, std::uint32_t word) {
+      bytes forged = copy_of(file.data(), file.size());
+      std::memcpy(&forged[at], &word, 4);
+      support::update_tree_header(forged);
+      const auto opened = view_bvh(forged.data(), forged.size(), mesh.view(), digest);
+      return opened ? errc{} : opened.error().code;
+    };
+    const std::uint32_t table = word_at(file, 80);
+    const std::size_t root_entry = 128 + 64 * std::size_t{table};
+    const auto last_line = static_cast<std::uint32_t>(file.size() / 64 - 3);
+    CHECK(with(root_entry, word_at(file, root_entry)) == errc{});
+    for (const std::uint32_t line : {table, last_line, UINT32_MAX})
+      CHECK(with(root_entry, line) == errc::malformed);
+    for (const std::uint32_t line : {0U, table - 1, table + 1, UINT32_MAX})
+      CHECK(with(80, line) == errc::malformed);
+    CHECK(with(root_entry, 0) == errc::trailing_data);
+    CHECK(with(12, 1) == errc::malformed);
+    CHECK(with(12, 3) == errc::unsupported_version);
+  }
+}
+
 TEST_CASE("Encoding a tree survives a failed allocation") {
   const auto mesh = support::stored_mesh();
   const auto tree = build_bvh(mesh.view());

@@ -49,10 +49,11 @@ TEST_CASE("A tree keeps to its memory budget, and reports it truly") {
 }
 
 TEST_CASE("Building a tree survives each failed allocation") {
-  const auto mesh = hills(8);
-  for (const bvh_options& options : {bvh_options{}, {bvh_layout::compact, bvh_quality::fast}}) {
-    support::fail_each_allocation(
-        [&](const auto& allocator) { return build_bvh(mesh.view(), options, allocator); });
+  for (const auto& mesh : {hills(8), support::moved<float>(support::turned_pipes(3), 1)}) {
+    for (const bvh_options& options : {bvh_options{}, {bvh_layout::compact, bvh_quality::fast}}) {
+      support::fail_each_allocation(
+          [&](const auto& allocator) { return build_bvh(mesh.view(), options, allocator); });
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <collidra/core/mesh_view.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <utility>
@@ -147,6 +148,35 @@ test_mesh<T> triangle_soup(int count, std::uint64_t seed) {
     soup.add(a, b, nearby());
   }
   return soup;
+}
+
+/// A rotation that leaves no axis near another.
+inline dvec3 turned(const dvec3& p) {
+  return dvec3{2, 3, 6} * (p.x / 7) + dvec3{3, -6, 2} * (p.y / 7) + dvec3{6, 2, -3} * (p.z / 7);
+}
+
+/// A square rack of open pipes along x, 1 apart and 50 long, of radius 1/4 and 64 triangles each.
+inline test_mesh<double> pipes(int across) {
+  test_mesh<double> rack;
+  for (int pipe = 0; pipe < across * across; ++pipe) {
+    const int row = pipe / across, column = pipe % across;
+    const auto first = static_cast<std::uint32_t>(rack.points.size());
+    for (std::uint32_t side = 0; side < 32; ++side) {
+      const double angle = 0.19634954084936207 * side;
+      for (const double x : {0, 50})
+        rack.add_point({x, row + std::cos(angle) / 4, column + std::sin(angle) / 4});
+      const std::uint32_t here = first + 2 * side, next = first + 2 * ((side + 1) % 32);
+      rack.triangles.push_back({here, next, next + 1});
+      rack.triangles.push_back({here, next + 1, here + 1});
+    }
+  }
+  return rack;
+}
+
+inline test_mesh<double> turned_pipes(int across) {
+  test_mesh<double> rack = pipes(across);
+  for (dvec3& p : rack.points) p = turned(p);
+  return rack;
 }
 
 }  // namespace support

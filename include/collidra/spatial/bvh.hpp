@@ -11,6 +11,8 @@
 #include "../core/result.hpp"
 #include "../geometry/detail/tree/morton_split.hpp"
 #include "../geometry/detail/tree/sah_tree.hpp"
+#include "detail/build/choose_slabs.hpp"
+#include "detail/build/fit_slabs.hpp"
 #include "detail/build/mesh_tree.hpp"
 #include "detail/index.hpp"
 
@@ -46,6 +48,7 @@ public:
   COLLIDRA_INLINE bvh(bvh&& other) noexcept
       : mesh_(detail::take_and_reset(other.mesh_)),
         blocks_(std::move(other.blocks_)),
+        slab_table_(detail::take_and_reset(other.slab_table_)),
         layout_(other.layout_) {}
   COLLIDRA_ASSIGN_BY_MOVE(bvh);
 
@@ -59,7 +62,9 @@ public:
   /// allocates nothing, and changes nothing if the mesh has become invalid.
   COLLIDRA_INLINE result<void> refit() {
     if (auto valid = validate_mesh(mesh_); !valid) return valid;
-    fit({});
+    if (!blocks_.empty())
+      detail::fit_to_mesh(blocks_.data(), mesh_, layout_ == bvh_layout::full, {});
+    detail::fit_slabs(tree());
     return {};
   }
 
@@ -68,24 +73,20 @@ private:
   friend detail::private_access;
 
   COLLIDRA_INLINE bvh(const mesh_view<Vec>& view, buffer<detail::cache_line, Alloc>&& blocks,
-                      const bvh_options& options)
-      : mesh_(view), blocks_(std::move(blocks)), layout_(options.layout) {
-    fit(options.threads);
-  }
-
-  COLLIDRA_INLINE void fit(const parallel_for& threads) {
-    if (!blocks_.empty())
-      detail::fit_to_mesh(blocks_.data(), mesh_, layout_ == bvh_layout::full, threads);
+                      std::uint32_t slab_table, bvh_layout layout)
+      : mesh_(view), blocks_(std::move(blocks)), slab_table_(slab_table), layout_(layout) {
+    detail::fit_slabs(tree());
   }
 
   COLLIDRA_INLINE detail::tree_source<scalar_type> tree() const {
-    return detail::source_of(blocks_.data(), mesh_, layout_ == bvh_layout::full);
+    return detail::source_of(blocks_.data(), mesh_, layout_ == bvh_layout::full, slab_table_);
   }
 
   COLLIDRA_INLINE detail::tree_source<scalar_type> region() const { return tree(); }
 
   mesh_view<Vec> mesh_;
   buffer<detail::cache_line, Alloc> blocks_;
+  std::uint32_t slab_table_;
   bvh_layout layout_;
 };
 
@@ -109,10 +110,18 @@ result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND,
                             : make_sah_tree(boxes, ids, binary_nodes, options.threads);
   if (!is_split) return out_of_memory();
 
-  const auto sizes = block_sizes<scalar_t<Vec>>(options.layout == bvh_layout::full);
+  const bool is_full = options.layout == bvh_layout::full;
+  const auto sizes = block_sizes<scalar_t<Vec>>(is_full);
   auto blocks = lay_out_tree(binary_nodes, ids, sizes, options.threads, allocator);
   if (!blocks) return blocks.error();
-  return private_access::make<bvh<Vec, Alloc>>(mesh, std::move(*blocks), options);
+  std::uint32_t slab_table = 0;
+  if (!blocks->empty()) {
+    fit_to_mesh(blocks->data(), mesh, is_full, options.threads);
+    if (!make_room_for_slabs(source_of(blocks->data(), mesh, is_full), *blocks, slab_table))
+      return out_of_memory();
+  }
+  return private_access::make<bvh<Vec, Alloc>>(mesh, std::move(*blocks), slab_table,
+                                               options.layout);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -26,17 +26,19 @@ private:
   friend detail::index_access;
   friend detail::private_access;
 
-  COLLIDRA_INLINE bvh_view(const mesh_view<Vec>& view, const void* blocks, bool has_full_leaves)
-      : mesh_(view), blocks_(blocks), has_full_leaves_(has_full_leaves) {}
+  COLLIDRA_INLINE bvh_view(const mesh_view<Vec>& view, const void* blocks, bool has_full_leaves,
+                           std::uint32_t slab_table)
+      : mesh_(view), blocks_(blocks), slab_table_(slab_table), has_full_leaves_(has_full_leaves) {}
 
   COLLIDRA_INLINE detail::tree_source<scalar_type> tree() const {
-    return detail::source_of(blocks_, mesh_, has_full_leaves_);
+    return detail::source_of(blocks_, mesh_, has_full_leaves_, slab_table_);
   }
 
   COLLIDRA_INLINE detail::tree_source<scalar_type> region() const { return tree(); }
 
   mesh_view<Vec> mesh_;
   const void* blocks_;
+  std::uint32_t slab_table_;
   bool has_full_leaves_;
 };
 
@@ -50,10 +52,11 @@ struct bvh_file_header {
   std::uint64_t checksum;  ///< Of all that follows it.
   std::uint8_t collider[32];
   std::uint32_t point_count, triangle_count, scalar_size, has_full_leaves;
-  std::uint8_t unused[48];
+  std::uint32_t slab_table;  ///< 0 in version 1.
+  std::uint8_t unused[44];
 
   static constexpr char own_magic[9] = "CLDRABVH";
-  static constexpr std::uint32_t own_byte_order = 0x01020304, own_version = 1;
+  static constexpr std::uint32_t own_byte_order = 0x01020304;
   static constexpr std::size_t first_summed_byte = 32;
 };
 
@@ -82,9 +85,9 @@ inline result<bvh_file_header> read_bvh_header(const unsigned char* file, std::s
     return fail(errc::unsupported_format, at_byte(offsetof(header, byte_order)),
                 "the tree is for another byte order");
   }
-  if (found.version != header::own_version) {
+  if (found.version != 1 && found.version != 2) {
     return fail(errc::unsupported_version, at_byte(offsetof(header, version)),
-                "the tree is of version ", found.version, ", and only version 1 can be opened");
+                "the tree is of version ", found.version, ", and only 1 and 2 can be opened");
   }
   if (found.file_size != size) {
     return fail(size < found.file_size ? errc::truncated : errc::trailing_data,
@@ -92,7 +95,7 @@ inline result<bvh_file_header> read_bvh_header(const unsigned char* file, std::s
                 " bytes, but should have ", found.file_size);
   }
   if (size % sizeof(cache_line) != 0 || found.checksum != bvh_file_checksum(file, size) ||
-      found.has_full_leaves > 1) {
+      found.has_full_leaves > 1 || (found.version == 1) != (found.slab_table == 0)) {
     return fail(errc::malformed, at_byte(offsetof(header, checksum)),
                 "the file is damaged: it fails its checks");
   }
@@ -117,16 +120,18 @@ result<buffer<std::uint8_t, Alloc>> encode_bvh(const bvh<Vec, TreeAlloc>& tree,
   buffer<std::uint8_t, Alloc> file(allocator);
   if (!file.resize(size)) return out_of_memory();
 
+  const auto source = index_access::tree_of(tree);
   header head{{},
               header::own_byte_order,
-              header::own_version,
+              source.slab_table == 0 ? 1U : 2U,
               size,
               0,
               {},
               static_cast<std::uint32_t>(tree.mesh().point_count()),
               static_cast<std::uint32_t>(tree.mesh().triangle_count()),
               sizeof(scalar_t<Vec>),
-              index_access::tree_of(tree).has_full_leaves,
+              source.has_full_leaves,
+              source.slab_table,
               {}};
   std::memcpy(head.magic, header::own_magic, sizeof head.magic);
   std::memcpy(head.collider, collider.bytes.data(), sizeof head.collider);
@@ -174,10 +179,10 @@ result<bvh_view<Vec>> view_bvh(const void* data COLLIDRA_LIFETIMEBOUND, std::siz
   const unsigned char* const blocks = file + sizeof(header);
   const auto sound = tree_audit(blocks, size - sizeof(header), block_sizes<scalar>(has_full_leaves),
                                 mesh.triangle_count(), sizeof(header))
-                         .run();
+                         .run(head->slab_table, sizeof(slabs8<scalar>));
   if (!sound) return sound.error();
   return private_access::make<bvh_view<Vec>>(mesh, mesh.triangle_count() != 0 ? blocks : nullptr,
-                                             has_full_leaves);
+                                             has_full_leaves, head->slab_table);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -93,6 +93,8 @@ struct tree_source {
   bool has_full_leaves;
   /// Whether a walk gets each triangle with its second and third corner swapped.
   bool is_mirrored = false;
+  /// The cache line where the table of oriented_slabs.hpp starts, or 0 if there is none.
+  std::uint32_t slab_table = 0;
 };
 
 inline namespace COLLIDRA_ISA {

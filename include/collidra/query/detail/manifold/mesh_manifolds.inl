@@ -18,7 +18,7 @@ template <class Source, class Shape>
 void fill_batch(tag /*backend*/, const Source source, const Shape& shape, double margin,
                 contact_batch<typename Source::scalar_type>& batch) {
   batch_query<typename Source::scalar_type, Shape> query{{shape, margin, batch}};
-  walk_region(source, query.contacts.reach, query);
+  walk_region(with_slabs(source, query.contacts.reach), query.contacts.reach, query);
 }
 
 /// Four triangles against the patches so far, as a bit for each.

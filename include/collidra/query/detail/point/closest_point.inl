@@ -85,7 +85,8 @@ struct closest_query {
 template <class Source, class T, class Filter>
 void find_nearest(tag /*backend*/, const Source source, nearest_triangle<T>& best, Filter& filter) {
   shortlist<T> waiting;
-  closest_query<T, Filter> query{splat(convert<T>(best.from)), best, filter, waiting};
-  walk_nearest_first(source, query);
+  const bounds<T> from{convert<T>(best.from), convert<T>(best.from)};
+  closest_query<T, Filter> query{splat(from.lo), best, filter, waiting};
+  walk_nearest_first(with_slabs(source, from), query);
   waiting.flush(best);
 }

@@ -52,11 +52,11 @@ COLLIDRA_INLINE bool trace(const Source& source, Collector& collector) {
   do {
     ray_query<scalar, Collector&> query(collector);
     query.aim();
-    // Only a stored tree gains nothing from knowing the path, where any order will do.
+    const swept_box<scalar> path{collector.origin, collector.traversal_direction(), {0, 0, 0}};
+    // Where any order will do, only a stored tree gains nothing from following the path.
     if constexpr (Collector::wants_nearest || !std::is_same_v<Source, tree_source<scalar>>) {
-      const swept_box<scalar> path{collector.origin, collector.traversal_direction(), {0, 0, 0}};
       if (!walk_path(source, path, query)) return false;
-    } else if (!walk_any_order(source, query)) {
+    } else if (!walk_any_order(with_slabs(source, path), query)) {
       return false;
     }
   } while (COLLIDRA_UNLIKELY(collector.turn_forward()));

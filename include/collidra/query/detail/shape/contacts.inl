@@ -86,5 +86,5 @@ bool find_contacts(tag /*backend*/, const Source source, const Shape& shape, dou
                    Take& take) {
   using scalar = typename Source::scalar_type;
   contact_query<scalar, Shape, Take> query(shape, margin, take);
-  return walk_region(source, query.reach, query);
+  return walk_region(with_slabs(source, query.reach), query.reach, query);
 }

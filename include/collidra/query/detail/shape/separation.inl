@@ -44,7 +44,7 @@ template <class Source, class Shape, class T, class Filter>
 void find_closest_contact(tag /*backend*/, const Source source, const Shape& shape,
                           closest_contact<T>& best, Filter& filter) {
   const dvec3 reach = shape.reach() - dvec3{best.radius, best.radius, best.radius};
-  separation_query<T, Shape, Filter> query{shape, best, filter,
-                                           region<T>(bounds_around<T>(shape.center, abs(reach)))};
-  walk_nearest_first(source, query);
+  const bounds<T> core = bounds_around<T>(shape.center, abs(reach));
+  separation_query<T, Shape, Filter> query{shape, best, filter, region<T>(core)};
+  walk_nearest_first(with_slabs(source, core), query);
 }

@@ -6,6 +6,7 @@
 
 #include "../../../core/result.hpp"
 #include "../../../geometry/detail/tree/collapse.hpp"
+#include "../oriented_slabs.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -23,14 +24,17 @@ public:
         triangle_count_(triangle_count),
         first_byte_(first_byte) {}
 
-  result<void> run() {
+  /// `slab_table` is 0, or the line of a table of slabs that take `slab_bytes` for each node.
+  result<void> run(std::uint32_t slab_table, std::size_t slab_bytes) {
     if (triangle_count_ != 0 && !check_node(root_link, 1)) return malformed();
     if (first_leaf_ != next_node_) {
       record_fault(next_node_, "the leaves do not start where the nodes end");
       return malformed();
     }
-    if (size_ - next_leaf_ >= sizeof(cache_line)) {
-      return fail(errc::trailing_data, at_byte(first_byte_ + next_leaf_),
+    std::uint64_t end = next_leaf_;
+    if (slab_table != 0 && !check_slabs(slab_table, slab_bytes, end)) return malformed();
+    if (size_ - end >= sizeof(cache_line)) {
+      return fail(errc::trailing_data, at_byte(first_byte_ + end),
                   "the tree ends here, before the file does");
     }
     if (triangles_seen_ != triangle_count_) {
@@ -84,6 +88,26 @@ private:
       return record_fault(next_leaf_, "a leaf names a triangle that the mesh does not have");
     next_leaf_ += bytes_.leaf;
     triangles_seen_ += leaf_size(link);
+    return true;
+  }
+
+  /// Moves `end` from that of the leaves to that of the slabs. Any numbers in them are safe.
+  bool check_slabs(std::uint32_t table, std::size_t slab_bytes, std::uint64_t& end) {
+    constexpr std::uint64_t line = sizeof(cache_line);
+    const std::uint64_t start = table * line;
+    if (table != (end + line - 1) / line)
+      return record_fault(end, "the table of slabs does not start where the leaves end");
+    const std::uint64_t first =
+        start + slab_table_lines(static_cast<std::size_t>(next_node_)) * line;
+    if (first > size_) return record_fault(start, "a block runs past the end");
+    end = first;
+    const std::uint32_t* entry = block_at_line<std::uint32_t>(blocks_, table);
+    for (std::uint64_t at = start; at != first; at += sizeof *entry, ++entry) {
+      if (*entry == 0) continue;
+      end += slab_bytes;
+      if (*entry * line < first || maximum(end, *entry * line + slab_bytes) > size_)
+        return record_fault(at, "a node's slabs lie outside their part of the file");
+    }
     return true;
   }
 

@@ -8,6 +8,7 @@
 #include "../../../geometry/detail/predicates/line_triangle.hpp"
 #include "../../../geometry/detail/tree/packed_box.hpp"
 #include "../../../simd/detail/lanes.hpp"
+#include "../oriented_slabs.hpp"
 #include "../tree_layout.hpp"
 
 namespace collidra::detail {
@@ -21,6 +22,9 @@ struct swept_box {
 }  // namespace collidra::detail
 
 #define COLLIDRA_KERNEL "../../spatial/detail/traverse/box_tests.inl"
+#include "../../../simd/detail/each_backend.inl"
+
+#define COLLIDRA_KERNEL "../../spatial/detail/traverse/slab_tests.inl"
 #include "../../../simd/detail/each_backend.inl"
 
 #define COLLIDRA_KERNEL "../../spatial/detail/traverse/walk.inl"

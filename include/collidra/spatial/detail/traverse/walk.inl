@@ -30,6 +30,14 @@ COLLIDRA_INLINE void gather_in(tag /*backend*/, const tree_source<T>& source,
   source.gather(source.mesh, ids, out);
 }
 
+/// A bit for each child of the node that the query does not cull.
+template <class Source, class Query, class T>
+COLLIDRA_INLINE unsigned open_children(const Source& source, tree_link link, Query& query,
+                                       lanes<T>& keys) {
+  boxes8<T> scratch;
+  return query.cull(boxes_in(tag{}, source, link, scratch), keys);
+}
+
 /// A source whose leaves are not triangles overloads this.
 template <class Source, class Query>
 COLLIDRA_INLINE bool visit_leaf(const Source& source, tree_link link, Query& query) {
@@ -101,9 +109,8 @@ COLLIDRA_INLINE bool walk_any_order(const Source& source, Query& query) {
   for (tree_link link = root_link;;) {
     if (!is_leaf(link)) {
       const auto links = links_in(source, link);
-      boxes8<scalar> scratch;
       lanes<scalar> keys;
-      unsigned open = query.cull(boxes_in(tag{}, source, link, scratch), keys);
+      unsigned open = open_children(source, link, query, keys);
       if (open != 0) {
         link = fetch_child(source, links, take_lowest_bit(open));
         top += count_bits(open);
@@ -138,9 +145,8 @@ COLLIDRA_INLINE bool walk_region(const Source& source, const bounds<T>& /*box*/,
       const unsigned last = node_count;
       node_count -= last > most_pending ? 1 : minimum(last, batch_size);
       for (unsigned i = node_count; i != last; ++i) {
-        boxes8<T> scratch;
         lanes<T> keys;
-        const unsigned open = query.cull(boxes_in(tag{}, source, nodes[i], scratch), keys);
+        const unsigned open = open_children(source, nodes[i], query, keys);
         end = append_links(links_in(source, nodes[i]), open, end);
       }
       for (const tree_link* child = children; child != end; ++child) {

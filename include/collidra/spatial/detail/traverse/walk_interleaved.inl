@@ -1,4 +1,4 @@
-// `walk_nearest_first` for many queries, a step each in turn. While state waits for memory the
+// `walk_nearest_first` for many queries, a step each in turn. While one waits for memory the
 // others work, and a list for each state takes the place of unpredictable branches.
 
 template <class Source, class Query>
@@ -24,7 +24,7 @@ public:
     while (now.at_node + now.at_leaf + now.choosing > most_left) {
       for (unsigned i = 0; i < now.at_node; ++i) open_node(source, *at_node_[i], now);
       for (unsigned i = 0; i < now.at_leaf; ++i) open_leaf(source, *at_leaf_[i], now);
-      // `choose` refills this list in place. It adds at most state entry for each that is read.
+      // `choose` refills this list in place. It adds at most one entry for each that is read.
       const unsigned choosing = now.choosing;
       now = {};
       for (unsigned i = 0; i < choosing; ++i) choose(source, *choosing_[i], now);
@@ -37,7 +37,8 @@ public:
     return walking;
   }
 
-  /// A bit for each query that overflowed its short stack, and must be walked again alone.
+  /// A bit for each query that overflowed its short stack or met oriented slabs, and must be walked
+  /// again alone.
   COLLIDRA_INLINE std::uint32_t take_unfinished() { return std::exchange(unfinished_, 0); }
 
 private:
@@ -55,7 +56,7 @@ private:
     unsigned at_node = 0, at_leaf = 0, choosing = 0;
   };
 
-  /// Appends without a branch. It always writes, so each list has state spare entry.
+  /// Appends without a branch. It always writes, so each list has one spare entry.
   static COLLIDRA_INLINE void add_if(bool is_member, walk_state& state, walk_state** list,
                                      unsigned& count) {
     list[count] = &state;
@@ -66,8 +67,15 @@ private:
     return 1U << (&state - states_);
   }
 
+  static COLLIDRA_INLINE bool needs_slabs(const Source& source, tree_link link) {
+    if constexpr (std::is_base_of_v<tree_source<scalar>, Source>)
+      return has_slabs(source, link);
+    else
+      return false;
+  }
+
   COLLIDRA_INLINE void open_node(const Source& source, walk_state& state, counts& now) {
-    if (COLLIDRA_UNLIKELY(state.height == stack_size)) {
+    if (COLLIDRA_UNLIKELY(state.height == stack_size || needs_slabs(source, state.link))) {
       unfinished_ |= bit_of(state);
       return;
     }

@@ -27,9 +27,8 @@ COLLIDRA_INLINE bool walk_nearest_first(const Source& source, Query& query) {
     unsigned open = 0;
     if (!is_leaf(link)) {
       const auto links = links_in(source, link);
-      boxes8<scalar> scratch;
       lanes<scalar> keys;
-      open = query.cull(boxes_in(tag{}, source, link, scratch), keys);
+      open = open_children(source, link, query, keys);
       current = {lane_queue<scalar>(keys, open), links};
     } else if (!visit_leaf(source, link, query)) {
       return false;
@@ -74,9 +73,8 @@ COLLIDRA_INLINE bool walk_along(const Source& source, Query& query, tree_link st
   for (tree_link link = start;;) {
     if (!is_leaf(link)) {
       const auto links = links_in(source, link);
-      boxes8<scalar> scratch;
       lanes<scalar> keys;
-      unsigned open = query.cull(boxes_in(tag{}, source, link, scratch), keys);
+      unsigned open = open_children(source, link, query, keys);
       if (open != 0) {
         unsigned lane = take_lowest_bit(open);
         link = fetch_child(source, links, lane);
@@ -109,6 +107,6 @@ COLLIDRA_INLINE bool walk_along(const Source& source, Query& query, tree_link st
 /// `walk_along` for a query that finds nothing off `path`, and whose keys are times along it. An
 /// index with a faster method overloads this for its own source.
 template <class Source, class T, class Query>
-COLLIDRA_INLINE bool walk_path(const Source& source, const swept_box<T>& /*path*/, Query& query) {
-  return walk_along(source, query);
+COLLIDRA_INLINE bool walk_path(const Source& source, const swept_box<T>& path, Query& query) {
+  return walk_along(with_slabs(source, path), query);
 }
