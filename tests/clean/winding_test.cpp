@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "../support/failing_allocations.hpp"
 #include "cleaning.hpp"
 
 namespace clean_test {
@@ -66,6 +68,56 @@ TEST_CASE("clean: many shells, side by side and one in another") {
   }
   CHECK(restores(foam).cavities == 216);
   CHECK(restores(onion).cavities == 108);
+}
+
+TEST_CASE("clean: cans with fan caps nest at any angle") {
+  const auto can = [](double radius, double bottom, double top) {
+    return support::can<double>(100, radius, bottom, top);
+  };
+  // A pit in the lid reaches into the space below it, though no corner of that space is outside.
+  mesh dented = can(64, 0, 192);
+  dented.points.back().z = 150;
+  const struct {
+    mesh solids;
+    std::uint32_t cavities;
+  } cases[] = {{joined({can(64, 0, 192), inverted(can(63, 1, 191))}), 1},
+               {joined({can(64, 0, 192), inverted(can(32, 0, 96))}), 1},
+               {joined({can(64, 0, 192), can(64, 0, 192)}), 0},
+               {joined({dented, inverted(can(32, 1, 149))}), 1},
+               {joined({dented, can(32, 1, 151)}), 0}};
+  for (const auto& [solids, cavities] : cases) {
+    CHECK(restores(solids).cavities == cavities);
+    // Whole numbers, which this turns exactly, so that what was flush stays so.
+    mesh turned = solids;
+    for (dvec3& p : turned.points) {
+      const dvec3 whole{std::round(64 * p.x), std::round(64 * p.y), 64 * p.z};
+      p = {dot(whole, {2, 3, 6}), dot(whole, {3, -6, 2}), dot(whole, {6, 2, -3})};
+    }
+    CHECK(restores(turned).cavities == cavities);
+  }
+}
+
+TEST_CASE("clean: nesting survives each failed allocation") {
+  const mesh given = joined({support::can<double>(16, 2, 0, 3), support::can<double>(16, 1, 1, 2)});
+  support::fail_each_allocation(
+      [&](const auto& allocator) { return clean_mesh(given.view(), winding, allocator); });
+}
+
+TEST_CASE("clean: copies of a shell all face as one would") {
+  mesh copies = cube(8), layer = cube(2, {3, 3, 3});
+  for (int i = 0; i < 20; ++i) {
+    std::rotate(layer.triangles.begin(), layer.triangles.begin() + 1, layer.triangles.end());
+    append(copies, inverted(layer));
+    append(copies, cube(1, {3.5, 3.5, 3.5}));
+  }
+  CHECK(restores(copies).cavities == 20);
+
+  // The same box and as many triangles do not make a copy: this one is a cube with a dent.
+  mesh dented = cube(2);
+  for (dvec3& p : dented.points) {
+    if (p == dvec3{2, 2, 2}) p = {1.5, 1.5, 1.5};
+  }
+  CHECK(restores(joined({cube(2), inverted(dented)})).cavities == 1);
 }
 
 TEST_CASE("clean: an open shell faces as most of its area did") {

@@ -133,6 +133,25 @@ test_mesh<T> rough_ball(int levels, double roughness, std::uint64_t seed) {
   return moved<T>(ball, 1);
 }
 
+/// A closed cylinder around the Z axis, of `4 * sides` triangles. Each cap is a fan from its
+/// centre, and the top's centre is the last point.
+template <class T = float>
+test_mesh<T> can(std::uint32_t sides, double radius, double bottom, double top) {
+  test_mesh<T> mesh;
+  for (std::uint32_t i = 0; i < sides; ++i) {
+    const double angle = 2 * collidra::detail::pi * i / sides;
+    for (const double z : {bottom, top})
+      mesh.add_point({radius * std::cos(angle), radius * std::sin(angle), z});
+  }
+  const std::uint32_t below = mesh.add_point({0, 0, bottom}), above = mesh.add_point({0, 0, top});
+  for (std::uint32_t a = 0; a < 2 * sides; a += 2) {
+    const std::uint32_t b = (a + 2) % (2 * sides);
+    mesh.triangles.insert(mesh.triangles.end(),
+                          {{a, b, b + 1}, {a, b + 1, a + 1}, {below, b, a}, {above, a + 1, b + 1}});
+  }
+  return mesh;
+}
+
 /// Unconnected triangles of very uneven size and shape, about the cube from -1 to 1.
 template <class T = float>
 test_mesh<T> triangle_soup(int count, std::uint64_t seed) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "../../../core/buffer.hpp"
 #include "../../../core/detail/id_table.hpp"
@@ -40,10 +41,8 @@ public:
     const std::size_t count = triangles.size();
     // Each triangle is in `sides` twice: 2 id as it is wound, and 2 id + 1 flipped.
     disjoint_sets<Alloc> sides(uses_.get_allocator());
-    if (count > UINT32_MAX / 2 || !uses_.reserve(3 * count) || !sides.start(2 * count) ||
-        !members_.resize(count))
-      return false;
-    list_edges(triangles, given);
+    if (count > UINT32_MAX / 2 || !sides.start(2 * count) || !members_.resize(count)) return false;
+    if (!list_edges(triangles, given)) return false;
     join_neighbours(sides);
     return list_shells(triangles, sides) && mark_open_shells() && join_pieces();
   }
@@ -85,19 +84,38 @@ private:
     }
   }
 
-  void list_edges(span<const triangle_indices> triangles, span<const triangle_indices> given) {
-    for (std::uint32_t id = 0; id < triangles.size(); ++id) {
-      if (is_collapsed(triangles[id])) continue;
-      for (std::uint8_t side = 0; side < 3; ++side) {
-        const std::size_t next = (side + 1U) % 3;
-        const std::uint32_t from = triangles[id][side], to = triangles[id][next];
-        uses_.push_reserved(
-            {edge_key(from, to), edge_key(given[id][side], given[id][next]), id, side, from < to});
+  /// Sorts by `edge` and then `given_edge`: a counting sort by the lower point, then each point's.
+  bool list_edges(span<const triangle_indices> triangles, span<const triangle_indices> given) {
+    const auto for_each_use = [&](const auto& visit) {
+      for (std::uint32_t id = 0; id < triangles.size(); ++id) {
+        if (is_collapsed(triangles[id])) continue;
+        for (std::uint8_t side = 0; side < 3; ++side) {
+          const std::size_t next = (side + 1U) % 3;
+          const std::uint32_t from = triangles[id][side], to = triangles[id][next];
+          visit(minimum(from, to),
+                edge_use{edge_key(from, to), edge_key(given[id][side], given[id][next]), id, side,
+                         from < to});
+        }
       }
+    };
+    std::uint32_t highest = 0;
+    for_each_use([&](std::uint32_t point, const edge_use&) { highest = maximum(highest, point); });
+    buffer<std::size_t, Alloc> places(uses_.get_allocator());
+    if (!places.resize(std::size_t{highest} + 1, 0)) return false;
+    for_each_use([&](std::uint32_t point, const edge_use&) { ++places[point]; });
+    std::size_t total = 0;
+    for (std::size_t& place : places) total += std::exchange(place, total);
+    if (!uses_.resize(total)) return false;
+    for_each_use([&](std::uint32_t point, const edge_use& use) { uses_[places[point]++] = use; });
+
+    std::size_t first = 0;
+    for (const std::size_t end : places) {
+      std::sort(uses_.data() + first, uses_.data() + end, [](const edge_use& a, const edge_use& b) {
+        return a.edge != b.edge ? a.edge < b.edge : a.given_edge < b.given_edge;
+      });
+      first = end;
     }
-    std::sort(uses_.begin(), uses_.end(), [](const edge_use& a, const edge_use& b) {
-      return a.edge != b.edge ? a.edge < b.edge : a.given_edge < b.given_edge;
-    });
+    return true;
   }
 
   void join_neighbours(disjoint_sets<Alloc>& sides) const {

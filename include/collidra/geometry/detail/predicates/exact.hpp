@@ -117,6 +117,22 @@ inline double robust_determinant(const dvec3& a, const dvec3& b, const dvec3& c)
                                   : exact_determinant(as_exact(a), as_exact(b), as_exact(c));
 }
 
+COLLIDRA_NOINLINE inline double exact_height(const dvec3& a, const dvec3& b, const dvec3& c,
+                                             const dvec3& point) {
+  return exact_determinant(exact_difference(point, a), exact_difference(b, a),
+                           exact_difference(c, a));
+}
+
+/// Orient3d: the signed distance of `point` from the triangle's plane, times twice its area. The
+/// sign is exact.
+COLLIDRA_INLINE double height_over(const dvec3& a, const dvec3& b, const dvec3& c,
+                                   const dvec3& point) {
+  const dvec3 u = b - a, v = c - a, w = point - a;
+  const double plain = dot(w, cross(u, v));
+  const double error_bound = determinant_error * max_abs(u) * max_abs(v) * max_abs(w);
+  return abs(plain) > error_bound ? plain : exact_height(a, b, c, point);
+}
+
 /// `cross(a, b)`, each component as `exact_determinant` gives it.
 inline dvec3 exact_cross(const exact_vec3& a, const exact_vec3& b) {
   return {exact_determinant(as_exact({1, 0, 0}), a, b),

@@ -50,22 +50,6 @@ result<hull_frame> load_hull_points(const mesh_view<Vec>& input,
   return hull_frame{scale, {scaled(box.lo), scaled(box.hi)}};
 }
 
-COLLIDRA_NOINLINE inline double exact_height(const dvec3& a, const dvec3& b, const dvec3& c,
-                                             const dvec3& point) {
-  return exact_determinant(exact_difference(point, a), exact_difference(b, a),
-                           exact_difference(c, a));
-}
-
-/// Orient3d: the signed distance of `point` from the triangle's plane, times twice its area. The
-/// sign is exact.
-COLLIDRA_INLINE double height_over(const dvec3& a, const dvec3& b, const dvec3& c,
-                                   const dvec3& point) {
-  const dvec3 u = b - a, v = c - a, w = point - a;
-  const double plain = dot(w, cross(u, v));
-  const double error_bound = determinant_error * max_abs(u) * max_abs(v) * max_abs(w);
-  return abs(plain) > error_bound ? plain : exact_height(a, b, c, point);
-}
-
 inline double distance_to_segment(const dvec3& a, const dvec3& b, const dvec3& point) {
   const dvec3 along = b - a, offset = point - a;
   const double share = a == b ? 0 : clamped(dot(offset, along) / dot(along, along), 0, 1);
