@@ -1,3 +1,4 @@
+#include <collidra/query/bounds_of.hpp>
 #include <collidra/query/character.hpp>
 
 #include <algorithm>
@@ -140,6 +141,41 @@ TEST_CASE("characters stop each other, and a crouched one stands only where ther
   CHECK(right.shape().a.x - left.shape().a.x == about(2 * radius));
   CHECK(length(right.velocity()) < 1e-3);
   CHECK(set.world.size() == 4);
+}
+
+TEST_CASE("a character's member keeps its id, and follows every change of size") {
+  stage set;
+  person who(person_at({0, skin, 0}));
+  const std::uint32_t id = who.add_to(set.world).value();
+  const auto top = [&] { return bounds_of(set.world, id).value().hi.y; };
+  const person standing = who;
+  REQUIRE(who.set_height(set.world, 1));
+  CHECK(who.instance() == id);
+  CHECK(top() == about(1));
+
+  who = standing;
+  set.run(who, {0, 0, 0}, 1);
+  CHECK(top() == about(height));
+
+  who.teleport(person_at({5, skin, 0}, 1, 3));
+  set.run(who, {0, 0, 0}, 1);
+  CHECK(top() == about(3));
+
+  who.teleport({{0, 1, 0}, {0, 2, 0}, -1});
+  CHECK_FALSE(who.update(set.world, {0, 0, 0}, tick));
+  set.move(id, {{0, 10 + float(radius), 0}});
+  CHECK(top() == about(13));
+}
+
+TEST_CASE("a character with a filter still steps by its radius") {
+  stage set;
+  const std::uint32_t ghost = set.add(crate{{1, 0, 0}, {0.1F, 4, 4}});
+  set.add(crate{{4, 0, 0}, {2, 0.25F, 4}});
+  collidra::character who(person_at({0, skin, 0}),
+                          [=](std::uint32_t instance, std::uint32_t) { return instance != ghost; });
+  set.run(who, {3, 0, 0}, 60);
+  CHECK(who.shape().a.x > 2.9);
+  CHECK(who.shape().a.y - radius == about(0.25));
 }
 
 TEST_CASE("a box crouches with its foot in place") {

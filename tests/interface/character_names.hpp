@@ -15,9 +15,9 @@ static_assert(has_members<vec, vec, uint32_t, uint32_t, uint32_t, hit_kind>(
 static_assert(std::is_base_of_v<move_result<box<vec>>, scene_move_result<box<vec>>>);
 static_assert(move_options<>{}.layers == UINT32_MAX && move_options<>{}.faces == face_sides::both &&
               move_options<>{}.min_tread == 0);
-static_assert(all_are<character<box<vec>, keep_all>, decltype(character(box<vec>{}))> &&
-              all_are<character<sphere<vec>, filter>,
-                      decltype(character(sphere<vec>{}, move_options<filter>{}))>);
+static_assert(
+    all_are<character<box<vec>, keep_all>, decltype(character(box<vec>{}))> &&
+    all_are<character<sphere<vec>, filter>, decltype(character(sphere<vec>{}, filter{}))>);
 static_assert(all_are<box<vec>, character<box<vec>>::shape_type> &&
               all_are<vec, character<box<vec>>::vector_type> &&
               std::is_copy_assignable_v<character<box<vec>>>);
@@ -37,7 +37,7 @@ inline void characters(scene<vec>& world, const bvh<vec>& level) {
   const scene_move_result<sphere<vec>> moved = move_and_slide(world, sphere<vec>{}, vec{});
   are<uint32_t>(moved.instance, moved.piece);
 
-  character player(capsule<vec>{}, rules);
+  character player(capsule<vec>{});
   are<move_options<>>(player.options);
   are<double>(player.gravity);
   are<vec>(player.facing, player.velocity());

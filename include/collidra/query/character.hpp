@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "../spatial/scene.hpp"
 #include "detail/character/membership.hpp"
@@ -23,15 +24,15 @@ public:
   using shape_type = typename detail::host_shape<Shape>::type;
   using vector_type = typename detail::host_shape<Shape>::vector_type;
 
-  /// It steps up, and snaps down, by its radius.
-  COLLIDRA_INLINE explicit character(const Shape& start)
-      : character(start, move_options<Filter>{}) {
+  /// `filter` becomes `options.filter`. It starts with a step height and a snap distance of its
+  /// radius, and the defaults for the other `options`.
+  COLLIDRA_INLINE explicit character(const Shape& start, Filter filter = {})
+      : options{std::move(filter)}, state_{detail::own_shape(start)} {
+    static_assert(!detail::is_move_options<Filter>,
+                  "a character takes a shape and a filter; set the rest in its member `options`");
     options.step_height = options.snap_distance =
         detail::inner_radius(detail::kernel_shape(state_.shape));
   }
-
-  COLLIDRA_INLINE character(const Shape& start, const move_options<Filter>& rules)
-      : options(rules), state_{detail::own_shape(start)} {}
 
   move_options<Filter> options;
   /// Against `options.up`, in units per second squared.
@@ -41,7 +42,7 @@ public:
 
   /// Advances by one tick. `walk` is the velocity that it wants, relative to its ground; the part
   /// along `up` is ignored. Afterwards `visit(move_hit)` is called as by `move_and_slide`. Returns
-  /// false if it could not move: it is crushed, or the input is bad, which changes nothing.
+  /// false if it could not move: it `is_crushed`, or else the input is bad, which changes nothing.
   template <class Target, class Visitor = detail::ignore_hits>
   COLLIDRA_INLINE bool update(Target&& target, const given_vector& walk, double seconds,
                               Visitor&& visit = {}) {
@@ -74,14 +75,13 @@ public:
   }
 
   /// Puts it at rest in another place. A member that it has in a scene follows at the next
-  /// `update`, and keeps its size.
+  /// `update`.
   COLLIDRA_INLINE void teleport(const Shape& to) {
     state_ = {detail::own_shape(to), state_.instance};
   }
 
-  /// Crouches or stands, keeping its foot in place. False, and no change, if there is no room, if a
-  /// capsule would be less than two radii high, or if the scene has no memory for the new shape.
-  /// A member that it has in the scene is replaced, so `instance()` changes.
+  /// Crouches or stands, keeping its foot in place. False, and no change, if there is no room, or
+  /// if a capsule would be less than two radii high.
   template <class Target>
   COLLIDRA_INLINE bool set_height(Target&& target, double height) {
     using namespace detail;
@@ -91,14 +91,8 @@ public:
           return resized_if_room(state_, source, settings_of_move(options), height);
         });
     if (!resized) return false;
-    if constexpr (can_change<Target>) {
-      if (target.contains(state_.instance)) {
-        const result<std::uint32_t> added = replace_member(target, state_.instance, *resized);
-        if (!added) return false;
-        state_.instance = *added;
-      }
-    }
     state_.shape = *resized;
+    follow(target);
     return true;
   }
 
@@ -139,15 +133,9 @@ private:
   using scalar = scalar_t<vector_type>;
 
   template <class Target>
-  static constexpr bool can_change = detail::is_scene<std::remove_reference_t<Target>>;
-
-  template <class Target>
   COLLIDRA_INLINE void follow([[maybe_unused]] Target& target) const {
-    if constexpr (can_change<Target>) {
-      // A place that the scene refuses is one from which the character cannot move either.
-      if (target.contains(state_.instance))
-        static_cast<void>(target.move(state_.instance, detail::pose_of<Target>(state_.shape)));
-    }
+    if constexpr (detail::is_scene<Target>)  // A `const` one is not.
+      detail::follow_walker(target, state_.instance, state_.shape);
   }
 
   detail::walker<decltype(detail::own_shape(std::declval<Shape>()))> state_;

@@ -195,6 +195,20 @@ private:
     return detail::placement_of(where);
   }
 
+  /// Moves a member that is one convex shape, and gives it another. It keeps its id and allocates
+  /// nothing. False, and no change, for any other member or where `move` fails.
+  template <class Shape>
+  COLLIDRA_INLINE bool reshape(std::uint32_t id, const Shape& shape,
+                               const pose<vector_type>& where) {
+    if (!contains(id) || member(id).piece_count != 1) return false;
+    detail::convex& local = member(id).pieces[0].local;
+    const detail::convex before = local;
+    local = detail::convex_of<vec3<scalar_type>>(shape);
+    if (move(id, where)) return true;
+    local = before;
+    return false;
+  }
+
   COLLIDRA_INLINE bool is_ready_to_move(std::uint32_t id) {
     detail::prefetch_for_move(parts_, detail::slot_of_id(id));
     return contains(id);

@@ -65,16 +65,12 @@ result<std::uint32_t> add_walker(Scene& world, const Shape& shape) {
   return world.add(moved_by(shape, -anchor_of(shape)), pose_of<Scene>(shape));
 }
 
-/// The new member has the layers and the user value of the old.
+/// Gives the character's member, if it has one, its place and its size.
 template <class Scene, class Shape>
-result<std::uint32_t> replace_member(Scene& world, std::uint32_t old, const Shape& shape) {
-  result<std::uint32_t> added = add_walker(world, shape);
-  if (!added) return added;
-  // Both are members, so none of these can fail.
-  static_cast<void>(world.set_layers(*added, *world.layers(old)));
-  static_cast<void>(world.set_user_value(*added, *world.user_value(old)));
-  static_cast<void>(world.remove(old));
-  return added;
+void follow_walker(Scene& world, std::uint32_t id, const Shape& shape) {
+  // A shape that the scene refuses is one with which the character cannot move either.
+  static_cast<void>(
+      scene_access::reshape(world, id, moved_by(shape, -anchor_of(shape)), pose_of<Scene>(shape)));
 }
 
 }  // namespace COLLIDRA_ISA

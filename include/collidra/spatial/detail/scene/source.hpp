@@ -68,6 +68,11 @@ struct scene_access {
   static COLLIDRA_INLINE auto source_of(const Scene& world) -> decltype(world.source()) {
     return world.source();
   }
+  template <class Scene, class Shape, class Pose>
+  static COLLIDRA_INLINE bool reshape(Scene& world, std::uint32_t id, const Shape& shape,
+                                      const Pose& where) {
+    return world.reshape(id, shape, where);
+  }
 };
 
 inline namespace COLLIDRA_ISA {
