@@ -71,10 +71,10 @@ collidra::result<model> decomposed(const model& source, const convex_request& wa
   }
   report.push_back(counted(made->pieces().size(), "convex piece") + " of up to " +
                    counted(most_points, "point"));
-  report.push_back("error " + rounded_text(made->error()) + ": they stand out by about " +
+  report.push_back("error " + rounded_text(made->distance()) + ": they stand out by about " +
                    rounded_text(made->excess()) + " and fall short by about " +
                    rounded_text(made->missing()));
-  if (wanted.tolerance > 0 && made->error() > wanted.tolerance) {
+  if (wanted.tolerance > 0 && made->distance() > wanted.tolerance) {
     std::string advice;
     if (made->pieces().size() == options.max_pieces) advice = "; allow more --pieces";
     if (most_points == options.max_points)

@@ -167,7 +167,7 @@ TEST_CASE("a capsule passes a doorway, whose walls are not cut up") {
   SECTION("with a hole") { source.triangles.pop_back(); }
   const auto made = pieces_of(source, {});
   CHECK(made.pieces().size() <= 4);
-  CHECK(made.error() < 0.01);
+  CHECK(made.distance() < 0.01);
   const auto person = [](float x) { return capsule<vec>{{x, 0.5F, -1}, {x, 1.5F, -1}, 0.48F}; };
   CHECK(free_part(made, person(0), {0, 0, 3}) == 1);
   CHECK(free_part(made, person(1), {0, 0, 3}) == Approx(0.52 / 3).margin(0.002));
@@ -186,7 +186,7 @@ TEST_CASE("boxes that touch come back as those boxes") {
   for (const std::size_t budget : {7U, 32U}) {
     const auto made = pieces_of(turned(source, scale), {budget});
     CHECK(made.pieces().size() == 7);
-    CHECK(made.error() < 1e-4 * scale);
+    CHECK(made.distance() < 1e-4 * scale);
     for (const auto& hull : made.pieces()) CHECK(hull.points().size() == 8);
   }
 }
@@ -194,9 +194,9 @@ TEST_CASE("boxes that touch come back as those boxes") {
 TEST_CASE("one turned shell is cut along its faces, with no slivers") {
   const auto corner = pieces_of(turned(columns({4, 1, 1, 1})), {16, 32, 1e-3});
   CHECK(corner.pieces().size() == 2);
-  CHECK(corner.error() < 1e-3);
+  CHECK(corner.distance() < 1e-3);
   const auto stairs = pieces_of(turned(columns({1, 2, 3, 4, 5})), {5});
-  CHECK(stairs.error() < 1e-3);
+  CHECK(stairs.distance() < 1e-3);
 }
 
 TEST_CASE("the reported excess is that of a narrow shaft through a wide floor") {
@@ -205,7 +205,7 @@ TEST_CASE("the reported excess is that of a narrow shaft through a wide floor") 
                              {{3.1, 0, 0}, {3.16, 0.2, 2.3}},
                              {{3.1, 0, 2.36}, {3.16, 0.2, 8}}});
   CHECK(pieces_of(turned(floor), {1}).excess() == Approx(0.03).epsilon(0.03));
-  CHECK(pieces_of(turned(floor), {8, 32, 0.01}).error() <= 0.01);
+  CHECK(pieces_of(turned(floor), {8, 32, 0.01}).distance() <= 0.01);
 }
 
 TEST_CASE("a ball rests on a cup's floor, which is level") {
@@ -219,7 +219,7 @@ TEST_CASE("a ball rests on a cup's floor, which is level") {
 
 TEST_CASE("a handle stays open, and a tolerance saves pieces") {
   const auto made = pieces_of(ring(), {16, 32, 0.15});
-  CHECK(made.error() <= 0.15);
+  CHECK(made.distance() <= 0.15);
   CHECK(made.pieces().size() <= 10);
   CHECK(free_part(made, sphere<vec>{{0, 2, 0}, 0.8F}, {0, -4, 0}) == 1);
 }
@@ -229,7 +229,7 @@ TEST_CASE("a convex mesh is one piece") {
   const auto cube = pieces_of(support::unit_cube(), {});
   REQUIRE(cube.pieces().size() == 1);
   CHECK(cube.pieces()[0].points().size() == 8);
-  CHECK(cube.error() < 1e-6);
+  CHECK(cube.distance() < 1e-6);
 }
 
 TEST_CASE("the reported excess is that of a filled doorway") {
@@ -267,7 +267,7 @@ TEST_CASE("sheets, needles and points get a thickness") {
   source.add({0, 3, 3}, {0, 3, 3}, {0, 3, 3});
   const auto made = pieces_of(source, {});
   CHECK(made.pieces().size() == 3);
-  CHECK(made.error() < 0.02);
+  CHECK(made.distance() < 0.02);
   CHECK(height_outside(made, {0.2, 0, 0.2}) < -0.001);
   CHECK(height_outside(made, {3, 1, 0}) < -0.001);
 }

@@ -18,7 +18,7 @@ static_assert(std::is_convertible_v<bool (*&)(double), progress_callback> &&
 inline void decomposing(mesh_view<vec> mesh, decompose_options options,
                         const decomposition<vec>& made) {
   are<size_t>(options.max_pieces, options.max_points);
-  are<double>(options.tolerance, made.excess(), made.missing(), made.error());
+  are<double>(options.tolerance, made.excess(), made.missing(), made.distance());
   are<bool>(options.encloses_source);
   are<parallel_for>(options.threads);
   are<progress_callback>(options.progress);

@@ -11,12 +11,13 @@ namespace public_names {
 
 static_assert(count_from(6, {model_format::gltf, model_format::glb, model_format::ply}));
 static_assert(has_members<uint32_t, uint32_t, uint32_t, bool, bool, buffer_source>(
-    &read_options::point_limit, &read_options::triangle_limit, &read_options::part_limit,
-    &read_options::allow_obj_without_faces, &read_options::keep_gltf_points,
-    &read_options::buffers));
+    &read_options::max_gltf_points, &read_options::max_gltf_triangles,
+    &read_options::max_gltf_parts, &read_options::allow_obj_without_faces,
+    &read_options::keep_gltf_points, &read_options::buffers));
 constexpr read_options plain_reading{};
-static_assert(plain_reading.point_limit == 1U << 26 && plain_reading.triangle_limit == 1U << 26 &&
-              plain_reading.part_limit == 1U << 22 && !plain_reading.allow_obj_without_faces &&
+static_assert(plain_reading.max_gltf_points == 1U << 26 &&
+              plain_reading.max_gltf_triangles == 1U << 26 &&
+              plain_reading.max_gltf_parts == 1U << 22 && !plain_reading.allow_obj_without_faces &&
               !plain_reading.keep_gltf_points);
 
 using a_buffer_answer = result<span<const uint8_t>>;

@@ -44,8 +44,8 @@ public:
   COLLIDRA_INLINE double excess() const { return excess_; }
   /// How far the mesh's triangles get from the pieces.
   COLLIDRA_INLINE double missing() const { return missing_; }
-  /// The larger of those two.
-  COLLIDRA_INLINE double error() const { return detail::maximum(excess_, missing_); }
+  /// The larger of those two, which is what `tolerance` is compared with.
+  COLLIDRA_INLINE double distance() const { return detail::maximum(excess_, missing_); }
 
 private:
   friend detail::private_access;

@@ -24,7 +24,7 @@ public:
   gltf_document(const json_source& source, const json_value& root, const read_options& options)
       : source_(source),
         root_(root),
-        work_limit_(8 * (std::uint64_t{options.point_limit} + options.triangle_limit)) {}
+        work_limit_(8 * (std::uint64_t{options.max_gltf_points} + options.max_gltf_triangles)) {}
 
   const json_value& root() const { return root_; }
   bool ok() const { return status_.has_value(); }

@@ -125,9 +125,9 @@ private:
       if (!add_shape(source, node)) return false;
     }
     const std::uint32_t copies = !out_.keeps_placements ? found.rows.count : is_new ? 1 : 0;
-    return add_to(parts_, 1, found.rows.count, options_.part_limit, "parts", node) &&
-           add_to(points_, source.points, copies, options_.point_limit, "points", node) &&
-           add_to(triangles_, source.triangles, copies, options_.triangle_limit, "triangles",
+    return add_to(parts_, 1, found.rows.count, options_.max_gltf_parts, "parts", node) &&
+           add_to(points_, source.points, copies, options_.max_gltf_points, "points", node) &&
+           add_to(triangles_, source.triangles, copies, options_.max_gltf_triangles, "triangles",
                   node) &&
            document_.add_work(value, shapes_[found.shape].work, copies) &&
            keep(value, found.name) && document_.allocated(uses_.push_back(found));
