@@ -88,7 +88,8 @@ inline namespace COLLIDRA_ISA {
 template <class Index, class Vec>
 constexpr void require_query_types() {
   static_assert(is_spatial_index_v<Index>,
-                "a query takes an index; if this is the result of building one, pass *result");
+                "a query takes an index; if this is the result of building one, pass *result, and "
+                "if it is a convex_hull, pass a posed_hull");
   static_assert(std::is_same_v<typename Index::scalar_type, scalar_t<Vec>>,
                 "a query's vectors must have the same scalar type as the index's mesh");
 }

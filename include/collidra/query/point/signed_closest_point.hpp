@@ -45,6 +45,9 @@ template <class Target, class Vec = typename Target::vector_type, class Options 
 std::optional<signed_hit<Vec>> signed_closest_point(const Target& target, const Vec& point,
                                                     Options&& options = {}) {
   using namespace detail;
+  static_assert(!is_scene<Target> && !is_convex_shape<Target>,
+                "signed_closest_point takes an index or a winding_solid; ask a scene or a convex "
+                "shape for its signed_distance or its separation");
   const auto& index = surface_of(target);
   require_query_types<plain_t<decltype(index)>, Vec>();
   const auto best = find_nearest_triangle(index_access::tree_of(index), from_host(point),

@@ -17,9 +17,9 @@ inline namespace COLLIDRA_ISA {
 /// boxes are those of `bounds_of(world, id)`. Some layer bit must be set in both members and in
 /// `options.layers`; no other option applies. The visitor may return false to stop, and must not
 /// change the scene. The order is the same for the same history of changes.
-template <class Vec, class Alloc, class Visitor, class Filter = keep_all>
+template <class Vec, class Alloc, class Visitor>
 void for_each_pair(const scene<Vec, Alloc>& world, Visitor&& visit,
-                   const query_options<Filter>& options = {}) {
+                   const query_options<>& options = {}) {
   using namespace detail;
   static_assert(std::is_invocable_v<Visitor&, std::uint32_t, std::uint32_t>,
                 "the visitor must take two ids");
