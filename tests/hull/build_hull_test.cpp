@@ -188,6 +188,32 @@ TEMPLATE_TEST_CASE("hulls are closed and convex, and hold every point", "", floa
   }
 }
 
+TEST_CASE("a hull of enough points to be sorted is exact") {
+  // Whole points on a paraboloid are all corners, and those one above them are none.
+  constexpr int side = 48;
+  const cloud bowl = generated(side * side, [](int n) {
+    const int i = n % side, j = n / side;
+    return dvec3{1.0 * i, 1.0 * j, 1.0 * (i * (i + 1 - side) + j * (j + 1 - side))};
+  });
+  cloud points = bowl;
+  for (const dvec3& p : bowl) points.push_back(p + dvec3{0, 0, p.z < 0 ? 1.0 : 0.0});
+  REQUIRE(points.size() >= detail::fewest_sorted_points);
+  support::random numbers(13);
+  const auto hull = hull_of<double>(shuffled(points, numbers));
+  check_closed(hull);
+  check_edges(hull);
+  CHECK(std::is_permutation(bowl.begin(), bowl.end(), hull.points().begin(), hull.points().end()));
+  CHECK(hull.planes().size() == (side - 1) * (side - 1) + 5);
+  // Under the lid, each row's trapezoids add up to (n^3 - n) / 6 for n cells.
+  constexpr double cells = side - 1;
+  CHECK(volume_of(hull) == 2 * cells * (cells * cells * cells - cells) / 6);
+
+  const auto sphere = hull_of<double>(cloud_of_kind(1, 5000, numbers));
+  check_closed(sphere);
+  check_edges(sphere);
+  CHECK(sphere.points().size() == 5000);
+}
+
 TEST_CASE("a hull is the same at every scale of double") {
   const auto plain = hull_of<double>(paraboloid());
   for (const double scale : {0x1p-1074, 0x1p-600, 0x1p600, 0x1p1017}) {
@@ -313,6 +339,10 @@ TEST_CASE("a hull survives each failed allocation") {
           [&](const auto& allocator) { return build_hull(points, options, allocator); });
     }
   }
+  cloud many = box_corners({1, 1, 1});
+  many.resize(detail::fewest_sorted_points, {0.5, 0.25, 0.125});
+  support::fail_each_allocation(
+      [&](const auto& allocator) { return build_hull(many, {}, allocator); });
 }
 
 }  // namespace build_hull_test

@@ -11,6 +11,7 @@
 #include "planes.hpp"
 #include "query_tables.hpp"
 #include "solid.hpp"
+#include "spatial_order.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -34,6 +35,7 @@ public:
     const result<hull_frame> frame = load_hull_points(input_, points());
     if (!frame) return frame.error();
     frame_ = *frame;
+    if (!sort_along_morton_curve(points(), frame_)) return out_of_memory();
     const hull_simplex simplex = find_simplex(points(), frame_);
     const bool had_room = simplex.dimension == 3   ? build_solid(simplex, most_points, most_faces)
                           : simplex.dimension == 2 ? build_flat(simplex, most_points)

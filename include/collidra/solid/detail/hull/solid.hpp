@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "spatial_order.hpp"
 #include "surface.hpp"
 
 namespace collidra::detail {
@@ -51,7 +52,7 @@ public:
 
   hull_surface<Alloc> surface;
 
-  /// Builds the hull of `surface.points`, and keeps only its vertices, in their original order.
+  /// Builds the hull of `surface.points`, and keeps only its vertices, in the order that they had.
   [[nodiscard]] bool build(const hull_simplex& simplex, const hull_frame& frame) {
     if (!wrap(simplex, frame)) return false;
     if (keep_corners()) return true;
@@ -77,7 +78,7 @@ private:
     // all become corners, take about 2 log2(n) steps each.
     const std::uint64_t work_limit = std::uint64_t{128} * surface.points.size();
     return surface.start(simplex, frame) && add_furthest_points(surface, work_limit) &&
-           add_shuffled_points(surface) && find_facets();
+           add_shuffled_points(surface) && sort_faces(surface) && find_facets();
   }
 
   bool find_facets() {
