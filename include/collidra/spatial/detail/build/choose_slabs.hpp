@@ -95,7 +95,9 @@ bool make_room_for_slabs(tree_source<T> tree, buffer<cache_line, Alloc>& blocks,
   if (!found.is_crowded()) return true;
   const std::size_t tree_lines = blocks.size(), first_line = tree_lines + found.table_lines();
   const std::size_t lines = first_line + found.slab_lines();
-  if (!blocks.reserve(lines) || !blocks.resize(lines, {})) return false;
+  if (!blocks.reserve(lines) || !blocks.resize(lines)) return false;
+  // Not a fill value for `resize`: GCC prints a note where so aligned a type is passed by value.
+  for (std::size_t line = tree_lines; line < lines; ++line) blocks[line] = {};
   table = static_cast<std::uint32_t>(tree_lines);
   tree.blocks = blocks.data();
   void* const entries = &blocks[tree_lines];
