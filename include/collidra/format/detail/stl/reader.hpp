@@ -7,6 +7,7 @@
 
 #include "../../../core/detail/id_table.hpp"
 #include "../../../core/detail/little_endian.hpp"
+#include "../../../core/span.hpp"
 #include "../../../geometry/detail/topology/position_numbers.hpp"
 #include "../../model.hpp"
 #include "../text/line_reader.hpp"
@@ -95,20 +96,36 @@ public:
     return keep_name(out_, name, part.name) && out_.parts.push_back(part);
   }
 
-  [[nodiscard]] bool add(const point (&facet)[3]) {
+  /// The most triangles that `add` takes at once.
+  static constexpr std::size_t batch = 16;
+
+  /// Makes room for `count` more distinct points in the open part.
+  [[nodiscard]] bool expect(std::size_t count) {
+    return seen_.reserve(seen_.size() + count, [&](std::uint32_t id) {
+      return hash_position(from_host(out_.mesh.points[id]));
+    });
+  }
+
+  /// Takes three corners for each triangle. In a batch, the cache misses of a large table overlap.
+  [[nodiscard]] bool add(span<const point> corners) {
+    if (!expect(corners.size())) return false;
+    std::uint64_t hashes[3 * batch];
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      hashes[i] = hash_position(corners[i]);
+      prefetch(seen_.first_slot(hashes[i]));
+    }
     auto& points = out_.mesh.points;
-    const auto hash_of = [&](std::uint32_t id) { return hash_position(from_host(points[id])); };
-    if (!seen_.reserve(seen_.size() + 3, hash_of)) return false;
     triangle_indices triangle{};
-    for (std::size_t i = 0; i < 3; ++i) {
+    for (std::size_t i = 0; i < corners.size(); ++i) {
       const auto fresh = static_cast<std::uint32_t>(points.size());
-      const auto is_here = [&](std::uint32_t id) { return from_host(points[id]) == facet[i]; };
-      triangle[i] = seen_.find_or_insert(hash_position(facet[i]), fresh, is_here);
-      if (triangle[i] == fresh && !points.push_back(to_host<Vec>(facet[i]))) return false;
+      const auto is_here = [&](std::uint32_t id) { return from_host(points[id]) == corners[i]; };
+      triangle[i % 3] = seen_.find_or_insert(hashes[i], fresh, is_here);
+      if (triangle[i % 3] == fresh && !points.push_back(to_host<Vec>(corners[i]))) return false;
+      if (i % 3 == 2 && !out_.mesh.triangles.push_back(triangle)) return false;
     }
     out_.parts.back().point_count = static_cast<std::uint32_t>(seen_.size());
-    ++out_.parts.back().triangle_count;
-    return out_.mesh.triangles.push_back(triangle);
+    out_.parts.back().triangle_count += static_cast<std::uint32_t>(corners.size() / 3);
+    return true;
   }
 
 private:
@@ -159,19 +176,25 @@ result<void> read_binary_stl(std::string_view bytes, model_data<Vec, Alloc>& out
                 " triangles; the limit is ", most_stl_triangles);
   }
   stl_solids<Vec, Alloc> solids(out);
-  if (!solids.open({}) || !out.mesh.triangles.reserve(*count)) return out_of_memory();
-  for (std::size_t start = stl_header_bytes; start < stl_size(*count); start += stl_facet_bytes) {
-    vec3<scalar_t<Vec>> facet[3] = {};
-    std::size_t at = start + stl_vector_bytes;
-    for (auto& corner : facet) {
+  // A closed surface has half as many points as triangles, and an open one a few more.
+  if (!solids.open({}) || !solids.expect(*count / 8 * 5) || !out.mesh.triangles.reserve(*count))
+    return out_of_memory();
+  constexpr std::size_t batch = stl_solids<Vec, Alloc>::batch;
+  vec3<scalar_t<Vec>> corners[3 * batch] = {};
+  for (std::size_t first = 0; first < *count; first += batch) {
+    const std::size_t corner_count = 3 * minimum(*count - first, batch);
+    for (std::size_t i = 0; i < corner_count; ++i) {
+      const std::size_t triangle = first + i / 3;
+      std::size_t at =
+          static_cast<std::size_t>(stl_size(triangle)) + (1 + i % 3) * stl_vector_bytes;
       for (int axis = 0; axis < 3; ++axis, at += 4) {
-        corner[axis] = load_little_endian<float>(bytes.data() + at);
-        if (is_finite(corner[axis])) continue;
-        return fail(errc::non_finite, at_byte(at), "a coordinate of triangle ",
-                    out.mesh.triangles.size(), " is not finite");
+        corners[i][axis] = load_little_endian<float>(bytes.data() + at);
+        if (is_finite(corners[i][axis])) continue;
+        return fail(errc::non_finite, at_byte(at), "a coordinate of triangle ", triangle,
+                    " is not finite");
       }
     }
-    if (!solids.add(facet)) return out_of_memory();
+    if (!solids.add({corners, corner_count})) return out_of_memory();
   }
   return {};
 }
