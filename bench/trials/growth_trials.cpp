@@ -5,9 +5,11 @@
 #include <collidra/format/read_model.hpp>
 #include <collidra/format/stl_writer.hpp>
 #include <collidra/geometry/clean.hpp>
+#include <collidra/solid/build_hull.hpp>
 #include <collidra/solid/mass_of_solid.hpp>
 #include <collidra/spatial/bvh.hpp>
 
+#include "../../tests/support/meshes.hpp"
 #include "../ours/jobs.hpp"
 #include "../work/fields.hpp"
 #include "trials.hpp"
@@ -15,28 +17,34 @@
 namespace bench::trials {
 namespace {
 
-/// `prepare(mesh)` gives the work to time, which returns how many triangles came out of it.
+/// `prepare(tenths)` gives the work to time at that size, which returns whether it came out right.
 template <class Prepare>
-trial growth(sampling draw, std::uint32_t columns, std::uint32_t tenth_of_rows, Prepare prepare) {
+trial growth(double triangles, Prepare prepare) {
   trial work;
-  work.divisor = 2.0 * columns * tenth_of_rows * 10;
-  work.job_for = [=](const contender& who) {
-    const std::uint32_t repeats = who.name == "collidra" ? 1 : 10,
-                        rows = tenth_of_rows * 10 / repeats;
-    const auto mesh = std::make_shared<scene>(rough_field(columns, rows, draw.seed));
-    const auto once = prepare(mesh);
+  work.divisor = triangles;
+  work.job_for = [prepare](const contender& who) {
+    const std::uint32_t repeats = who.name == "collidra" ? 1 : 10;
+    const auto once = prepare(10 / repeats);
     job timed;
     timed.run = [once, repeats] {
       for (std::uint32_t i = 0; i < repeats; ++i) benchmark::DoNotOptimize(once());
     };
-    timed.answers = [once, mesh] {
-      return std::vector<answer>{answer(once() == mesh->triangles.size())};
-    };
+    timed.answers = [once] { return std::vector<answer>{answer(once())}; };
     return timed;
   };
   work.reference = [](std::size_t /*number*/) { return answer(1); };
   work.reference_budget = 1;
   return work;
+}
+
+/// On a field. `prepare(mesh)` gives the work to time, which returns how many triangles came out.
+template <class Prepare>
+trial growth(sampling draw, std::uint32_t columns, std::uint32_t tenth_of_rows, Prepare prepare) {
+  return growth(2.0 * columns * tenth_of_rows * 10, [=](std::uint32_t tenths) {
+    const auto mesh =
+        std::make_shared<scene>(rough_field(columns, tenths * tenth_of_rows, draw.seed));
+    return [once = prepare(mesh), mesh] { return once() == mesh->triangles.size(); };
+  });
 }
 
 using shared_scene = std::shared_ptr<const scene>;
@@ -65,6 +73,40 @@ auto closing_of(const shared_scene& open, std::size_t count) {
                                   solid.error().code == collidra::errc::inconsistent_winding);
   return [close, size = closed.triangles.size(), right = is_open ? 0 : count] {
     return close().triangles.size() == size ? right : 0;
+  };
+}
+
+using solids = support::test_mesh<float>;
+
+void append(solids& to, const solids& piece) {
+  const auto first = static_cast<std::uint32_t>(to.points.size());
+  to.points.insert(to.points.end(), piece.points.begin(), piece.points.end());
+  for (const auto& [a, b, c] : piece.triangles)
+    to.triangles.push_back({first + a, first + b, first + c});
+}
+
+/// Two cans of radius 1 and `1 - wall`, turned off the axes.
+solids two_cans(std::uint32_t sides, double wall) {
+  solids both = support::can(sides, 1, 0, 3);
+  append(both, support::can(sides, 1 - wall, wall, 3 - wall));
+  for (point& p : both.points)
+    p = point{dot(p, {2, 3, 6}), dot(p, {3, -6, 2}), dot(p, {6, 2, -3})} / 7;
+  return both;
+}
+
+solids tetrahedron(double size, const dvec3& corner) {
+  const solids unit{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                    {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
+  return support::moved<float>(unit, size, corner);
+}
+
+/// The work of fixing shells that all face outward, where exactly `flips` triangles must turn.
+auto winding_of(solids given, std::size_t flips) {
+  return [mesh = std::make_shared<solids>(std::move(given)), flips] {
+    collidra::clean_options options;
+    options.fix_winding = true;
+    const auto report = value_of(collidra::clean_mesh(mesh->view(), options)).report;
+    return report.flipped_triangles == flips && report.open_shells == 0;
   };
 }
 
@@ -107,6 +149,50 @@ trial growth_of_stitching(sampling draw) {
       open->triangles.push_back({first + a, first + c, first + b});
     }
     return closing_of(open, mesh->triangles.size());
+  });
+}
+
+trial growth_of_hollow_can(sampling /*draw*/) {
+  return growth(240000, [](std::uint32_t tenths) {
+    return winding_of(two_cans(3000 * tenths, 0.1), std::size_t{12000} * tenths);
+  });
+}
+
+trial growth_of_doubled_can(sampling /*draw*/) {
+  return growth(240000,
+                [](std::uint32_t tenths) { return winding_of(two_cans(3000 * tenths, 0), 0); });
+}
+
+/// 5,000 tetrahedra in one place.
+trial growth_of_copies(sampling /*draw*/) {
+  return growth(20000, [](std::uint32_t tenths) {
+    solids pile;
+    for (std::uint32_t i = 0; i < 500 * tenths; ++i) append(pile, tetrahedron(1, {0, 0, 0}));
+    return winding_of(std::move(pile), 0);
+  });
+}
+
+/// 100,000 tetrahedra inside one.
+trial growth_of_cavities(sampling /*draw*/) {
+  return growth(400004, [](std::uint32_t tenths) {
+    solids foam = tetrahedron(400, {-1, -1, -1});
+    for (std::uint32_t i = 0; i < 10000 * tenths; ++i) {
+      const std::uint32_t x = i % 50, y = i / 50 % 50, z = i / 2500;
+      append(foam, tetrahedron(1, {2.0 * x, 2.0 * y, 2.0 * z}));
+    }
+    return winding_of(std::move(foam), std::size_t{40000} * tenths);
+  });
+}
+
+/// 100,000 points on a sphere. Rounding to `float` hides only the odd one.
+trial growth_of_hull(sampling draw) {
+  return growth(200000, [draw](std::uint32_t tenths) {
+    support::random numbers(draw.seed);
+    const auto points = std::make_shared<std::vector<point>>(10000 * tenths);
+    for (point& p : *points) p = narrow(numbers.direction());
+    return [points] {
+      return value_of(collidra::build_hull(*points)).points().size() + 10 > points->size();
+    };
   });
 }
 
