@@ -60,6 +60,19 @@ id_list brute_force(const test_mesh<T>& mesh, const aabb<vec3<T>>& area, without
   return ids;
 }
 
+TEST_CASE("A box around much of a mesh finds each triangle once, and a visitor can stop late") {
+  const auto mesh = support::triangle_soup(3000, 4);
+  for_each_index(mesh, [&](const auto& index) {
+    for (const float side : {0.0F, 0.7F, 9.0F}) {
+      const aabb<fvec3> area{{-9, -9, -9}, {9, side, side}};
+      REQUIRE(candidates(index, area) == brute_force(mesh, area, {0}));
+      int visits = 0;
+      for_each_candidate(index, area, [&](std::uint32_t) { return ++visits < 500; });
+      CHECK(visits == 500);
+    }
+  });
+}
+
 TEMPLATE_TEST_CASE("Candidates agree with a plain loop", "", float, double) {
   support::random numbers(1);
   for (const setting& where : settings) {

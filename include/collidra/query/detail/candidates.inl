@@ -56,10 +56,93 @@ struct id_query {
   }
 };
 
+/// The search of a compact tree, where reading corners from the mesh is most of the cost. A leaf
+/// inside the box needs none. The others are read a batch at a time, so their cache misses overlap.
+template <class T>
+class compact_search {
+public:
+  static constexpr unsigned most_leaves = 32, most_ids = most_leaves * tree_width;
+
+  COLLIDRA_INLINE compact_search(const tree_source<T>& tree, const bounds<T>& box)
+      : tree_(tree), box_(box), node_count_(is_empty(tree) ? 0 : 1) {
+    nodes_[0] = root_link;
+  }
+
+  COLLIDRA_INLINE bool is_done() const { return node_count_ == 0; }
+
+  /// Writes the candidates among the next batch of leaves, and returns their number.
+  COLLIDRA_NOINLINE unsigned next(std::uint32_t (&found)[most_ids]) {
+    const region<T> box(box_);
+    found_leaf leaves[most_leaves];
+    const unsigned leaf_count = find_leaves(box, leaves);
+
+    std::uint32_t doubtful[most_ids + tree_width];
+    std::uint32_t* end = found;
+    unsigned count = 0;
+    for (unsigned i = 0; i < leaf_count; ++i) {
+      const auto [link, certain] = leaves[i];
+      const leaf_ids ids = block_at<leaf_ids>(tree_.blocks, link);
+      std::memcpy(end, &ids, sizeof ids);
+      std::memcpy(doubtful + count, &ids, sizeof ids);
+      end += certain;
+      count += leaf_size(link) - certain;
+    }
+    // The last gather may run past the end, into ids that must be of some triangle.
+    std::memset(doubtful + count, 0, sizeof(leaf_ids));
+
+    tree_.prefetch_gather(tree_.mesh, {doubtful, count});
+    for (unsigned first = 0; first < count; first += tree_width) {
+      triangles8<T> triangles;
+      tree_.gather(tree_.mesh, doubtful + first, triangles);
+      const unsigned used = (1U << minimum(count - first, tree_width)) - 1;
+      end = append_lanes(doubtful + first, box.touches(triangle_boxes(triangles)) & used, end);
+    }
+    return static_cast<unsigned>(end - found);
+  }
+
+private:
+  struct found_leaf {
+    tree_link link;
+    unsigned certain;  ///< Its size if it is inside the box, or else 0.
+  };
+
+  COLLIDRA_INLINE unsigned find_leaves(const region<T>& box, found_leaf* leaves) {
+    const tree_source<T> tree = tree_;
+    unsigned leaf_count = 0, node_count = node_count_;
+    while (node_count != 0 && leaf_count + tree_width <= most_leaves) {
+      const node<T>& parent = block_at<node<T>>(tree.blocks, nodes_[--node_count]);
+      const unsigned inside = box.contains(parent.boxes);
+      for (unsigned open = box.touches(parent.boxes); open != 0;) {
+        const unsigned lane = take_lowest_bit(open);
+        const tree_link child = fetch_child(tree, parent.links, lane);
+        nodes_[node_count] = child;
+        leaves[leaf_count] = {child, leaf_size(child) * (inside >> lane & 1)};
+        node_count += !is_leaf(child);
+        leaf_count += is_leaf(child);
+      }
+    }
+    node_count_ = node_count;
+    return leaf_count;
+  }
+
+  const tree_source<T> tree_;
+  const bounds<T> box_;
+  unsigned node_count_;
+  tree_link nodes_[walk_stack_size];
+};
+
 /// Calls `take(id)` for each, until it returns false.
 template <class Source, class T, class Take>
 void find_candidate_ids(tag /*backend*/, const Source source, const bounds<T>& box, Take take) {
   std::uint32_t ids[id_query<T, Take>::flush_threshold + tree_width];
   id_query<T, Take> query{region<T>(box), take, ids, ids};
+  if constexpr (std::is_same_v<Source, tree_source<T>>) {
+    if (!source.has_full_leaves) {
+      std::uint32_t found[compact_search<T>::most_ids];
+      compact_search<T> search(source, box);
+      while (!search.is_done() && query(found, search.next(found))) continue;
+      return;
+    }
+  }
   if (walk_region(source, box, query)) query.flush();
 }

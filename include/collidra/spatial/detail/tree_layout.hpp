@@ -7,7 +7,7 @@
 
 #include "../../core/mesh_view.hpp"
 #include "../../geometry/detail/tree/layout.hpp"
-#include "../../simd/detail/baseline.hpp"
+#include "../../geometry/detail/tree/packed_box.hpp"
 #include "../blocks.hpp"
 
 namespace collidra::detail {
@@ -70,14 +70,42 @@ COLLIDRA_INLINE void set_lane(triangles8<T>& triangles, unsigned lane, const cor
   set_lane(triangles.points[2], lane, triangle.c);
 }
 
+/// Stores one corner of four triangles, from `lane` on, with one write for each axis.
+template <class Vec, class T>
+COLLIDRA_INLINE void gather_corner(const mesh_view<Vec>& mesh, const triangle_indices (&numbers)[4],
+                                   unsigned corner, unsigned lane, triangles8<T>& out) {
+  const vec3<T> a = from_host(mesh.point(numbers[0][corner]));
+  const vec3<T> b = from_host(mesh.point(numbers[1][corner]));
+  const vec3<T> c = from_host(mesh.point(numbers[2][corner]));
+  const vec3<T> d = from_host(mesh.point(numbers[3][corner]));
+  four_of<T>::of(a.x, b.x, c.x, d.x).store(out.points[corner][0] + lane);
+  four_of<T>::of(a.y, b.y, c.y, d.y).store(out.points[corner][1] + lane);
+  four_of<T>::of(a.z, b.z, c.z, d.z).store(out.points[corner][2] + lane);
+}
+
 /// Reads eight triangles from the `mesh_view<Vec>` at `mesh`. The view's type is erased so that
 /// walks depend on the scalar type alone.
 template <class Vec>
-void gather_triangles(const void* mesh, const std::uint32_t* ids, triangles8<scalar_t<Vec>>& out) {
+COLLIDRA_NOINLINE void gather_triangles(const void* mesh, const std::uint32_t* ids,
+                                        triangles8<scalar_t<Vec>>& out) {
   const mesh_view<Vec> view = *static_cast<const mesh_view<Vec>*>(mesh);
-  for (unsigned lane = 0; lane < tree_width; ++lane) {
-    set_lane(out, lane, corners_of(view, ids[lane]));
+  for (unsigned lane = 0; lane < tree_width; lane += 4) {
+    const triangle_indices numbers[4] = {view.triangle(ids[lane]), view.triangle(ids[lane + 1]),
+                                         view.triangle(ids[lane + 2]),
+                                         view.triangle(ids[lane + 3])};
+    gather_corner(view, numbers, 0, lane, out);
+    gather_corner(view, numbers, 1, lane, out);
+    gather_corner(view, numbers, 2, lane, out);
   }
+}
+
+/// Starts to load what `gather_triangles` will read for these ids. A leaf's triangles are mostly
+/// neighbours in the mesh's arrays, so a few of them bring in the rest.
+template <class Vec>
+void prefetch_triangles(const void* mesh, span<const std::uint32_t> ids) {
+  const mesh_view<Vec> view = *static_cast<const mesh_view<Vec>*>(mesh);
+  for (std::size_t i = 0; i < ids.size(); i += 3)
+    prefetch(view.point_address(view.triangle(ids[i])[0]));
 }
 
 }  // namespace COLLIDRA_ISA
@@ -90,6 +118,7 @@ struct tree_source {
   const void* blocks;  ///< Null for a mesh with no triangles.
   const void* mesh;
   void (*gather)(const void* mesh, const std::uint32_t* ids, triangles8<T>& out);
+  void (*prefetch_gather)(const void* mesh, span<const std::uint32_t> ids);
   bool has_full_leaves;
   /// Whether a walk gets each triangle with its second and third corner swapped.
   bool is_mirrored = false;

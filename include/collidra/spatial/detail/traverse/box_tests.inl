@@ -35,6 +35,13 @@ struct region {
                 ((box_lo.z <= hi.z) & (lo.z <= box_hi.z)));
   }
 
+  COLLIDRA_INLINE unsigned contains(const boxes8<T>& boxes) const {
+    const vec8<T> box_lo = load(boxes.sides[0]), box_hi = load(boxes.sides[1]);
+    return bits(((lo.x <= box_lo.x) & (box_hi.x <= hi.x)) &
+                ((lo.y <= box_lo.y) & (box_hi.y <= hi.y)) &
+                ((lo.z <= box_lo.z) & (box_hi.z <= hi.z)));
+  }
+
   COLLIDRA_INLINE lanes<T> squared_distances(const boxes8<T>& boxes) const {
     const vec8<T> apart =
         maximum(splat(vec3<T>{0, 0, 0}), load(boxes.sides[0]) - hi, lo - load(boxes.sides[1]));
