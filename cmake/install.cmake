@@ -9,6 +9,16 @@ install(DIRECTORY include/collidra DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}
         FILES_MATCHING PATTERN *.hpp PATTERN *.inl)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/collidra)
 
+# The one header is written as it is installed, so that it is never stale and needs no build step.
+set(one_header ${PROJECT_BINARY_DIR}/one_header/collidra.hpp)
+install(CODE "
+  execute_process(COMMAND [[${CMAKE_COMMAND}]] [[-DOUT=${one_header}]]
+    -P [[${PROJECT_SOURCE_DIR}/cmake/amalgamate.cmake]] RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR [[Could not write ${one_header}.]])
+  endif()")
+install(FILES ${one_header} DESTINATION ${CMAKE_INSTALL_DATADIR}/collidra)
+
 # With no dependency to find, the exported target is the whole config file.
 install(TARGETS collidra EXPORT collidra INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT collidra FILE collidraConfig.cmake NAMESPACE collidra:: DESTINATION ${config_folder})
