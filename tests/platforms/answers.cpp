@@ -127,7 +127,7 @@ const auto ask_nearest_ray = [](const auto& index, auto& in, transcript& out) {
 
 const auto ask_other_rays = [](const auto& index, auto& in, transcript& out) {
   const ray<vec> rays[] = {in.next_ray(), in.next_ray(), in.next_ray()};
-  std::optional<ray_hit<vec>> hits[3];
+  decltype(raycast(index, rays[0])) hits[3];
   raycast_batch(index, rays, hits);
   visits crossed;
   raycast_all(index, rays[0], crossed);
@@ -323,6 +323,68 @@ transcript scenes() {
   });
 }
 
+/// The queries that "scenes" leaves out, on a scene with every kind of member.
+void run_scene_queries(report& answers) {
+  const auto level = make_level<float>();
+  const auto rock = support::rough_ball(1, 0.3, 5);
+  const auto ground = take(build_bvh(level.view())), prop = take(build_bvh(rock.view()));
+  const auto beside = support::moved<float>(rock, 0.9, {1, 0.2, 0.1});
+  const convex_hull<vec> pieces[] = {std::move(take(build_hulls(rock.view()))[0]),
+                                     take(build_hull(beside.view(), {8}))};
+  scene<vec> world;
+  inputs<float> places;
+  take(world.add(ground));
+  for (int round = 0; round < 8; ++round) {
+    const vec foot = places.position();
+    take(world.add(cylinder<vec>{foot, foot + places.offset(1), places.size()}));
+    take(world.add(places.next_box()));
+    take(world.add(prop, pose<vec>{places.position(), places.rotation()}));
+    const std::uint32_t id = take(world.add(pieces));
+    expect(bool(world.move(id, {places.position(), places.rotation()})), "scene", "no move");
+  }
+  expect(world.remove(5) && world.optimize(), "scene", "no change");
+
+  answers.query("scene-batches", world, ask_other_rays);
+  answers.query("scene-candidates", world, ask_candidates);
+  answers.query("scene-contacts", world, ask_contacts(next_capsule));
+  answers.query("scene-gaps", world, [&](const auto& target, auto& in, transcript& out) {
+    const capsule<vec> body = in.next_capsule();
+    const auto placed = take(place(prop, pose<vec>{body.b, in.rotation()}));
+    out.add(separation(target, body), is_inside(target, body.a), signed_distance(target, body.a));
+    out.add(separation(target, placed), overlaps(target, placed));
+  });
+
+  visits pairs;
+  for_each_pair(world, [&](std::uint64_t a, std::uint64_t b) { pairs(a << 32 | b); });
+  transcript touching;
+  touching.add(pairs.all());
+  answers.print("scene-pairs", touching);
+
+  character walker(capsule<vec>{{6, 2, 8}, {6, 3, 8}, 0.3F});
+  take(walker.add_to(world));
+  answers.query("characters", world, [&](const auto& /*target*/, auto& in, transcript& out) {
+    const vec home = vec{8, 0, 8} - walker.shape().a, wander = in.offset(6);
+    const auto note = [&](const move_hit<vec>& hit) { out.add(hit.point, hit.normal); };
+    out.add(walker.update(world, vec{home.x + wander.x, 0, home.z + wander.z}, 0.05, note));
+    out.add(walker.shape().a, walker.velocity(), walker.ground());
+    if (in.size() > 0.98F) out.add(walker.jump(3));
+    if (in.size() > 0.9F) out.add(walker.set_height(world, double{in.size()} + 1));
+  });
+}
+
+/// The queries that "convex-pairs" leaves out.
+transcript convex_targets() {
+  return repeat([&](inputs<float>& in, transcript& out) {
+    const cone<vec> target{in.offset(1), in.offset(1), in.size()};
+    const vec from = in.offset(2);
+    const box<vec> crate{from, {in.size(), in.size(), in.size()}, in.rotation()};
+    visits touched;
+    for_each_contact(target, crate, touched);
+    out.add(closest_point(target, from), is_inside(target, from));
+    out.add(overlaps(target, crate), touched.all());
+  });
+}
+
 transcript winding_numbers() {
   auto rock = support::moved<float>(support::rough_ball(2, 0.3, 6), 5);
   rock.triangles.resize(100);
@@ -431,6 +493,17 @@ transcript files() {
   return out;
 }
 
+transcript glb_and_ply() {
+  const auto rock = support::moved<float>(support::rough_ball(2, 0.3, 4), 37.3);
+  transcript out;
+  for (const auto& file : {take(encode_glb(rock.view())), take(encode_ply(rock.view()))}) {
+    out.add_bytes(file);
+    const auto read_back = take(read_model<vec>(file.data(), file.size()));
+    out.add_bytes(take(encode_collider(read_back.mesh())));
+  }
+  return out;
+}
+
 void check_sha256() {
   for (const auto& code : detail::sha256_backends) {
     if (!code.runs_here()) continue;
@@ -459,5 +532,8 @@ int main() {
   answers.print("simplified-meshes", simplified_meshes());
   answers.print("convex-pieces", convex_pieces());
   answers.print("files", files());
+  answers.print("glb-and-ply", glb_and_ply());
+  answers.print("convex-targets", convex_targets());
+  run_scene_queries(answers);
   answers.finish();
 }

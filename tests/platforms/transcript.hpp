@@ -95,6 +95,8 @@ private:
     add(static_cast<const Hit&>(hit), hit.instance, hit.piece);
   }
 
+  void write(const collidra::scene_candidate& id) { add(id.instance, id.triangle, id.piece); }
+
   template <class Vec>
   void write(const collidra::ground_hit<Vec>& ground) {
     add(ground.triangle, ground.point, ground.normal);
