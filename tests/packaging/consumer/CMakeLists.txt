@@ -41,3 +41,7 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE collidra::collidra)
+
+# tests/packaging/run takes its source from the README.
+add_executable(readme_example EXCLUDE_FROM_ALL readme_example.cpp)
+target_link_libraries(readme_example PRIVATE collidra::collidra)
