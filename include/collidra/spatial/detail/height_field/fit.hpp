@@ -17,10 +17,16 @@ struct child_heights {
 };
 
 template <class T>
-inverse_axis invert_axis(const grid_axis<T>& axis, std::uint32_t cells) {
-  // A coordinate takes two roundings, and the way back three more.
-  const double inverse = 1 / double{axis.scale};
-  return {axis.origin, inverse, 4 * double{epsilon<T>} * (abs(axis.origin) * inverse + cells)};
+grid_frame<T> frame_of(const height_grid<T>& grid) {
+  // A coordinate takes two roundings, the way back three, and following a path a few more.
+  const auto error_of = [](const grid_axis<T>& axis, std::uint32_t cells) {
+    return 16 * epsilon<T> * (abs(axis.origin) / axis.scale + static_cast<T>(cells));
+  };
+  return {{grid.across.origin, 0, grid.along.origin, 0},
+          {1 / grid.across.scale, 1, 1 / grid.along.scale, 0},
+          {error_of(grid.across, grid.cell_columns), smallest_normal<T> / epsilon<T>,
+           error_of(grid.along, grid.cell_rows), 0},
+          {static_cast<T>(grid.cell_columns - 1), 0, static_cast<T>(grid.cell_rows - 1), 0}};
 }
 
 template <class T>
@@ -43,8 +49,7 @@ leaf_shape<T> shape_of_leaf(const height_grid<T>& grid) {
 template <class T>
 std::uint32_t lay_out_field(const height_grid<T>& grid, field_layout<T>& layout) {
   layout.grid = grid;
-  layout.to_column = invert_axis(grid.across, grid.cell_columns);
-  layout.to_row = invert_axis(grid.along, grid.cell_rows);
+  layout.frame = frame_of(grid);
   layout.leaf = shape_of_leaf(grid);
   const std::uint32_t last_column = grid.cell_columns - 1, last_row = grid.cell_rows - 1;
   layout.leaf_row_shift = 4;
@@ -93,8 +98,8 @@ COLLIDRA_INLINE void quantize(const child_heights<T>& heights, field_node<T>& ou
       last = static_cast<int>((heights.hi[lane] - base) * over) + 1;
       used |= 1U << lane;
     }
-    out.lo[lane] = static_cast<std::uint8_t>(first);
-    out.hi[lane] = static_cast<std::uint8_t>(last);
+    out.sides[0][lane] = static_cast<std::uint8_t>(first);
+    out.sides[1][lane] = static_cast<std::uint8_t>(last);
   }
   out.base = base;
   out.step = step;

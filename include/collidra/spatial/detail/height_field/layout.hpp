@@ -16,11 +16,11 @@ inline constexpr unsigned max_field_levels = 12;
 /// A node's column and row are stored in units of this many cells.
 inline constexpr std::uint32_t field_node_unit = 4;
 
-/// Child `i` lies between the heights `base + lo[i] * step` and `base + hi[i] * step`.
+/// Child `i` lies between the heights `base + sides[0][i] * step` and `base + sides[1][i] * step`.
 template <class T>
 struct alignas(sizeof(T) == 4 ? 32 : 8) field_node {
   T base, step;
-  std::uint8_t lo[8], hi[8];  ///< `lo` is above `hi` for a child with no triangles.
+  std::uint8_t sides[2][8];  ///< The first is the greater for a child with no triangles.
   std::uint16_t column, row;
   std::uint8_t level;
   std::uint8_t used;  ///< A bit for each child that has triangles.
@@ -78,10 +78,12 @@ struct leaf_shape {
   leaf_ids ids;               ///< From its first triangle.
 };
 
-/// Takes a coordinate back to cells.
-struct inverse_axis {
-  double origin, inverse_scale;
-  double error_bound;  ///< In cells.
+/// Takes a point to grid space: its column, its height and its row. Each fourth number is 0.
+template <class T>
+struct grid_frame {
+  T origin[4], scale[4];
+  T error_bound[4];  ///< Of a point of the field, on its way to the world and back.
+  T last_cell[4];
 };
 
 template <class T>
@@ -89,7 +91,7 @@ struct field_layout {
   height_grid<T> grid;
   field_node<T>* nodes;
   T lowest, highest;  ///< Bounds on the heights of the triangles.
-  inverse_axis to_column, to_row;
+  grid_frame<T> frame;
   unsigned leaf_row_shift;  ///< A leaf's link has its row above this bit, and its column below.
   unsigned root_level;
   leaf_shape<T> leaf;

@@ -10,46 +10,74 @@
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
-/// At least the cells that touch the coordinates from `lo` to `hi`. NaN stands for no bound.
-COLLIDRA_INLINE index_range cells_between(const inverse_axis& axis, std::uint32_t count, double lo,
-                                          double hi) {
-  const double end = count - 1;
-  const double first = (lo - axis.origin) * axis.inverse_scale - axis.error_bound;
-  const double last = (hi - axis.origin) * axis.inverse_scale + axis.error_bound;
-  return {static_cast<std::uint32_t>(minimum(maximum(0.0, first), end)),
-          static_cast<std::uint32_t>(maximum(minimum(end, last), 0.0))};
+/// With the column's coordinate first, then the height, and then the row's.
+template <class T>
+COLLIDRA_INLINE four_of<T> in_grid_axes(const height_grid<T>& grid, const vec3<T>& v) {
+  return grid.up_axis == 1 ? packed(v) : four_of<T>::of(v.x, v.z, v.y, 0);
 }
 
-/// At least the cells in which a path, up to the time `limit`, is within the field's heights. False
-/// if it never is. Lengths and times are widened by more than `slab_ray` widens them.
 template <class T>
-COLLIDRA_INLINE bool cells_under(const field_layout<T>& layout, const swept_box<T>& path, T limit,
-                                 grid_rectangle& out) {
-  constexpr double time_error = 0x1p-12, tiny = smallest_normal<T> / epsilon<T>;
-  const bool is_y_up = layout.grid.up_axis == 1;
-  const auto in_grid_axes = [&](const vec3<T>& v) {
-    return dvec3{v.x, is_y_up ? v.y : v.z, is_y_up ? v.z : v.y};
-  };
-  const dvec3 from = in_grid_axes(path.origin), step = in_grid_axes(path.direction);
-  const dvec3 half = in_grid_axes(path.half_extent);
-  const dvec3 pad = half + (abs(from) + half) * (8 * double{epsilon<T>}) + dvec3{tiny, tiny, tiny};
-  const double to_lowest = (layout.lowest - (from.y + pad.y)) / step.y;
-  const double to_highest = (layout.highest - (from.y - pad.y)) / step.y;
-  double entry = 0, exit = limit;
-  // A level path, or an overflow, leaves the whole of it.
-  if (is_finite(to_lowest - to_highest)) {
-    entry = maximum(entry, minimum(to_lowest, to_highest));
-    exit = minimum(exit, maximum(to_lowest, to_highest));
-  }
-  entry = entry * (1 - time_error) - tiny;
-  exit = exit * (1 + time_error) + tiny;
-  if (entry > exit) return false;
-  const dvec3 start = step * entry, end = step * exit;
-  const dvec3 lo = from + min_each(start, end) - pad, hi = from + max_each(start, end) + pad;
-  out = {cells_between(layout.to_column, layout.grid.cell_columns, lo.x, hi.x),
-         cells_between(layout.to_row, layout.grid.cell_rows, lo.z, hi.z)};
-  return true;
+COLLIDRA_INLINE four_of<T> in_grid_space(const field_layout<T>& layout, const vec3<T>& point) {
+  return (in_grid_axes(layout.grid, point) - four_of<T>::load(layout.frame.origin)) *
+         four_of<T>::load(layout.frame.scale);
 }
+
+/// The cells of a box in grid space, or the nearest. NaN stands for no bound.
+template <class T>
+COLLIDRA_INLINE grid_rectangle cells_between(const grid_frame<T>& frame, const four_of<T>& lo,
+                                             const four_of<T>& hi) {
+  const four_of<T> zero = four_of<T>::all(0), end = four_of<T>::load(frame.last_cell);
+  const vec3<T> first = first_three(minimum(maximum(zero, lo), end));
+  const vec3<T> last = first_three(maximum(minimum(end, hi), zero));
+  const auto cell = [](T at) { return static_cast<std::uint32_t>(at); };
+  return {{cell(first.x), cell(last.x)}, {cell(first.z), cell(last.z)}};
+}
+
+/// A path in grid space, which is wider than `slab_ray` makes it in the world.
+template <class T>
+struct grid_path {
+  using axes = four_of<T>;
+
+  axes from, step, pad;
+
+  COLLIDRA_INLINE grid_path(const field_layout<T>& layout, const swept_box<T>& path)
+      : from(in_grid_space(layout, path.origin)) {
+    const axes scale = axes::load(layout.frame.scale);
+    const axes half = in_grid_axes(layout.grid, path.half_extent) * scale;
+    const axes size = abs(in_grid_axes(layout.grid, path.origin)) * scale + half;
+    step = in_grid_axes(layout.grid, path.direction) * scale;
+    pad = half + size * axes::all(16 * epsilon<T>) + axes::load(layout.frame.error_bound);
+  }
+
+  /// False where overflow or underflow could tell, and for a wide shape, which culls better itself.
+  COLLIDRA_INLINE bool is_usable() const {
+    constexpr T far_off{0x1p60}, wide = 8;
+    return bits((abs(from) + abs(step) < axes::all(far_off)) &
+                (pad < axes::of(wide, far_off, wide, far_off))) == 15;
+  }
+
+  /// At least the cells in which, up to the time `limit`, it is within the field's heights. False
+  /// if it never is.
+  COLLIDRA_INLINE bool find_cells(const field_layout<T>& layout, T limit,
+                                  grid_rectangle& out) const {
+    constexpr T wider{1 + 0x1p-12}, tiny = smallest_normal<T> / epsilon<T>;
+    const T rate = 1 / first_three(step).y;
+    const T to_lowest = (layout.lowest - first_three(from + pad).y) * rate;
+    const T to_highest = (layout.highest - first_three(from - pad).y) * rate;
+    T entry = 0, exit = limit;
+    // A level path, or an overflow, leaves the whole of it.
+    if (is_finite(to_lowest - to_highest)) {
+      entry = maximum(entry, minimum(to_lowest, to_highest));
+      exit = minimum(exit, maximum(to_lowest, to_highest));
+    }
+    if (entry > exit * wider + tiny) return false;
+    const axes start = step * axes::all(1 / wider) * axes::all(entry);
+    const axes end = step * axes::all(wider) * axes::all(exit);
+    out = cells_between(layout.frame, from - pad + minimum(start, end),
+                        from + pad + maximum(start, end));
+    return true;
+  }
+};
 
 COLLIDRA_INLINE index_range coarsened(const index_range& range, unsigned shift) {
   return {range.first >> shift, range.last >> shift};
@@ -120,4 +148,7 @@ COLLIDRA_NOINLINE void gather_from_grid(const height_grid<T>& grid, const std::u
 }  // namespace collidra::detail
 
 #define COLLIDRA_KERNEL "../../spatial/detail/height_field/walk.inl"
+#include "../../../simd/detail/each_backend.inl"
+
+#define COLLIDRA_KERNEL "../../spatial/detail/height_field/walk_path.inl"
 #include "../../../simd/detail/each_backend.inl"

@@ -1,4 +1,4 @@
-// A height field's boxes and triangles, made as a walk reaches them, and the walks that start low.
+// A height field's boxes and triangles, made as a walk reaches them, and the walk of a box.
 
 /// `grid_axis::at`, with the same roundings.
 template <class T>
@@ -22,7 +22,7 @@ COLLIDRA_INLINE const boxes8<T>& boxes_in(tag /*backend*/, const height_field_so
   const height_grid<T>& grid = source.layout->grid;
   const field_node<T>& parent = node_at(*source.layout, link);
   const level_shape<T>& shape = level_shapes<T>.of[parent.level];
-  const lanes<T> lo = load_bytes(parent.lo, T{}), hi = load_bytes(parent.hi, T{});
+  const lanes<T> lo = load_bytes(parent.sides[0], T{}), hi = load_bytes(parent.sides[1], T{});
   const lanes<T> is_used = lo <= hi;
   const lanes<T> column = splat(static_cast<T>(parent.column * int{field_node_unit}));
   const lanes<T> row = splat(static_cast<T>(parent.row * int{field_node_unit}));
@@ -106,10 +106,9 @@ COLLIDRA_INLINE bool walk_region(const height_field_source<T>& source, const bou
   const field_layout<T>& layout = *source.layout;
   const height_grid<T>& grid = layout.grid;
   if (box.hi[grid.up_axis] < layout.lowest || box.lo[grid.up_axis] > layout.highest) return true;
-  const index_range columns =
-      cells_between(layout.to_column, grid.cell_columns, box.lo.x, box.hi.x);
-  const index_range rows =
-      cells_between(layout.to_row, grid.cell_rows, box.lo[grid.row_axis], box.hi[grid.row_axis]);
+  const four_of<T> error = four_of<T>::load(layout.frame.error_bound);
+  const auto [columns, rows] = cells_between(layout.frame, in_grid_space(layout, box.lo) - error,
+                                             in_grid_space(layout, box.hi) + error);
   if (length_of(columns) * length_of(rows) > most_cells) return walk_any_order(source, query);
   for (std::uint32_t row = rows.first; row <= rows.last; row += 2) {
     for (std::uint32_t column = columns.first; column <= columns.last; column += 2) {
@@ -119,22 +118,4 @@ COLLIDRA_INLINE bool walk_region(const height_field_source<T>& source, const bou
     }
   }
   return true;
-}
-
-/// Starts from the lowest level on which two nodes hold the whole path.
-template <class T, class Query>
-COLLIDRA_INLINE bool walk_path(const height_field_source<T>& source, const swept_box<T>& path,
-                               Query& query) {
-  if (is_empty(source)) return true;
-  const field_layout<T>& layout = *source.layout;
-  grid_rectangle cells;
-  if (!cells_under(layout, path, query.limit(), cells)) return true;
-  const node_pair starts = nodes_over(layout, cells, path.direction);
-  prefetch(&node_at(layout, starts.nearer));
-  prefetch(&node_at(layout, starts.farther));
-  prefetch_if_few(layout, cells);
-  for (tree_link start = starts.nearer;; start = starts.farther) {
-    if (!walk_along(source, query, start)) return false;
-    if (start == starts.farther) return true;
-  }
 }

@@ -89,9 +89,16 @@ public:
 
   /// A bit for each box that the ray is in at some `t` up to `limit`, and each entry time.
   COLLIDRA_INLINE unsigned enters(const boxes8<T>& boxes, T limit, lanes<T>& times) const {
-    times = later(later(entry(boxes, 0), entry(boxes, 1)), later(entry(boxes, 2), splat(t_min_)));
-    return slab_hit_mask(times, earlier(earlier(exit(boxes, 0), exit(boxes, 1)),
-                                        earlier(exit(boxes, 2), splat(limit))));
+    return enters(planes_of(boxes, 0), planes_of(boxes, side_bytes), limit, times);
+  }
+
+  /// The same, for boxes given as the planes that it meets first and those that it meets last.
+  COLLIDRA_INLINE unsigned enters(const vec8<T>& first, const vec8<T>& last, T limit,
+                                  lanes<T>& times) const {
+    const vec8<T> entry = times_at(first, entry_origin_, entry_inverse_);
+    const vec8<T> exit = times_at(last, exit_origin_, exit_inverse_);
+    times = later(later(entry.x, entry.y), later(entry.z, splat(t_min_)));
+    return slab_hit_mask(times, earlier(earlier(exit.x, exit.y), earlier(exit.z, splat(limit))));
   }
 
 private:
@@ -117,14 +124,16 @@ private:
         8 * axis);
   }
 
-  COLLIDRA_INLINE lanes<T> entry(const boxes8<T>& boxes, std::size_t axis) const {
-    return (row(boxes, entry_side_[axis], axis) - splat(entry_origin_[axis])) *
-           splat(entry_inverse_[axis]);
+  COLLIDRA_INLINE vec8<T> planes_of(const boxes8<T>& boxes, std::size_t flip) const {
+    return {row(boxes, entry_side_[0] ^ flip, 0), row(boxes, entry_side_[1] ^ flip, 1),
+            row(boxes, entry_side_[2] ^ flip, 2)};
   }
 
-  COLLIDRA_INLINE lanes<T> exit(const boxes8<T>& boxes, std::size_t axis) const {
-    return (row(boxes, entry_side_[axis] ^ side_bytes, axis) - splat(exit_origin_[axis])) *
-           splat(exit_inverse_[axis]);
+  static COLLIDRA_INLINE vec8<T> times_at(const vec8<T>& planes, const Storage (&origin)[3],
+                                          const Storage (&inverse)[3]) {
+    return {(planes.x - splat(origin[0])) * splat(inverse[0]),
+            (planes.y - splat(origin[1])) * splat(inverse[1]),
+            (planes.z - splat(origin[2])) * splat(inverse[2])};
   }
 
   Storage entry_origin_[3], exit_origin_[3], entry_inverse_[3], exit_inverse_[3], t_min_;
