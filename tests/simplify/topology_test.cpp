@@ -150,4 +150,9 @@ TEST_CASE("fans of high valence are simplified") {
   CHECK(simplified(cones, {0.01}).triangles.size() <= 4 * 23);
 }
 
+TEST_CASE("a long, thin pipe is simplified, though its triangles are all slivers") {
+  // A polygon of 8 sides sags by under a tenth of its radius.
+  CHECK(simplified(support::can(64, 1, 0, 2000), {0.1}).triangles.size() <= 4 * 2 * 8);
+}
+
 }  // namespace simplify_test

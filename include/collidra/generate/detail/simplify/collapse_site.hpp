@@ -138,6 +138,8 @@ private:
   static constexpr double least_turn_cosine = 0.2;   // A triangle turns by at most 78 degrees.
   static constexpr double least_fold_cosine = -0.7;  // No new crease is sharper than 45 degrees.
   static constexpr double least_aspect = 0x1p-12;    // Height over length.
+  /// Sliding a sliver's tip along a strip thins it a little, and refusing that locks the strip.
+  static constexpr double least_aspect_kept = 0.99;
 
   struct facing {
     dvec3 unit;
@@ -189,7 +191,7 @@ private:
     (c % 3 == 0 ? moved.shape.a : c % 3 == 1 ? moved.shape.b : moved.shape.c) = position;
     moved.normal = reliable_normal(moved.shape, moved.aspect);
     const facing& old = normals_[c / 3];
-    if (moved.aspect < minimum(old.aspect, least_aspect)) return false;
+    if (moved.aspect < minimum(old.aspect * least_aspect_kept, least_aspect)) return false;
     if (position == mesh_.position_at(next_corner(c)) ||
         position == mesh_.position_at(previous_corner(c))) {
       return false;

@@ -74,12 +74,13 @@ public:
       found.set(shape_of(at));
       const auto seen = found.project(point);
       const std::uint32_t twin = found.is_under(seen) ? no_id : twins_[3 * at + seen.exit()];
-      const bool has_arrived = twin == no_id || twin / 3 == before || step == 16;
+      const bool has_arrived = twin == no_id || twin / 3 == before;
       // Among slivers, any that is near serves as well as the one below.
       if (has_arrived || step >= 3) {
         if (found.offset_to(seen).squared <= (has_arrived ? allowed : allowed / 16)) return at;
       }
-      if (has_arrived) break;
+      // One that is only just near enough would leave a proof no room, so the tree is asked.
+      if (has_arrived || step == 16) break;
       before = at;
       at = twin / 3;
     }
