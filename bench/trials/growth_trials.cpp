@@ -4,10 +4,13 @@
 #include <collidra/format/obj_writer.hpp>
 #include <collidra/format/read_model.hpp>
 #include <collidra/format/stl_writer.hpp>
+#include <collidra/generate/simplify.hpp>
 #include <collidra/geometry/clean.hpp>
 #include <collidra/solid/build_hull.hpp>
 #include <collidra/solid/mass_of_solid.hpp>
 #include <collidra/spatial/bvh.hpp>
+
+#include <cmath>
 
 #include "../../tests/support/meshes.hpp"
 #include "../ours/jobs.hpp"
@@ -192,6 +195,24 @@ trial growth_of_hull(sampling draw) {
     for (point& p : *points) p = narrow(numbers.direction());
     return [points] {
       return value_of(collidra::build_hull(*points)).points().size() + 10 > points->size();
+    };
+  });
+}
+
+/// 100,000 triangles around one point, which is `height` above their rim.
+trial growth_of_simplified_fan(float height) {
+  return growth(100000, [height](std::uint32_t tenths) {
+    const std::uint32_t spokes = 10000 * tenths;
+    const auto fan = std::make_shared<solids>();
+    for (std::uint32_t i = 0; i < spokes; ++i) {
+      const double angle = 2 * collidra::detail::pi * i / spokes;
+      fan->add_point({std::cos(angle), std::sin(angle), 0});
+      fan->triangles.push_back({spokes, i, (i + 1) % spokes});
+    }
+    fan->points.push_back({0, 0, height});
+    // A polygon of 23 sides sags by under 0.01.
+    return [fan] {
+      return value_of(collidra::simplify(fan->view(), {0.01})).triangles.size() <= 2 * 23;
     };
   });
 }

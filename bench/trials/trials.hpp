@@ -61,6 +61,7 @@ trial growth_of_hull(sampling draw);
 trial growth_of_nnl(sampling draw);
 trial growth_of_decompose(sampling draw);
 trial growth_of_simplify(sampling draw);
+trial growth_of_simplified_fan(float height);
 
 trial decompose(const scene& prop);
 trial simplify(const scene& prop);

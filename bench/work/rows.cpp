@@ -265,7 +265,9 @@ const std::vector<row>& all_rows() {
         {"hull", growth_of_hull},
         {"nnl", growth_of_nnl},
         {"decompose", growth_of_decompose},
-        {"simplify", growth_of_simplify}}},
+        {"simplify", growth_of_simplify},
+        {"flat fan", [](sampling /*draw*/) { return growth_of_simplified_fan(0); }},
+        {"conical fan", [](sampling /*draw*/) { return growth_of_simplified_fan(1); }}}},
   };
   return rows;
 }
