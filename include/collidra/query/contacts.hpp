@@ -9,6 +9,7 @@
 #include "../spatial/detail/traverse/walk.hpp"
 #include "detail/shape/internal_edges.hpp"
 #include "detail/shape/shape_cull.hpp"
+#include "detail/shape/triangle_queue.hpp"
 #include "options.hpp"
 
 #define COLLIDRA_KERNEL "../../query/detail/shape/contacts.inl"
@@ -35,38 +36,32 @@ COLLIDRA_INLINE contact<Vec> make_contact(const penetration& found, std::uint32_
           static_cast<scalar_t<Vec>>(found.depth), triangle};
 }
 
-template <class Filter>
-struct first_overlap {
-  static constexpr bool stops_at_first = true;
-
-  Filter filter;
-
-  template <class T>
-  COLLIDRA_INLINE bool operator()(const leaf_view<T>& leaf, unsigned lane,
-                                  const penetration& /*found*/) const {
-    return !keeps(filter, leaf.key(lane));
-  }
-};
-
 template <class Vec, class Source, class Shape, class Visitor, class Filter>
 struct contact_reporter {
-  static constexpr bool stops_at_first = false;
+  static constexpr bool needs_points = true;
 
   Source source;
   const Shape& shape;
   Visitor& visit;
   query_options<Filter> options;
 
-  COLLIDRA_INLINE bool operator()(const leaf_view<scalar_t<Vec>>& leaf, unsigned lane,
+  COLLIDRA_INLINE bool operator()(const triangle_queue<scalar_t<Vec>>& queue, unsigned place,
                                   penetration found) const {
-    if (!keeps(options.filter, leaf.key(lane))) return true;
+    const triangle_key key = queue.key(place);
+    if (!keeps(options.filter, key)) return true;
     if (COLLIDRA_UNLIKELY(options.seams == seam_handling::smooth)) {
-      found = smooth_contact(source, shape, widen(lane_of(leaf.triangles, lane)), found, options);
+      found = smooth_contact(source, shape, widen(queue.triangle(place)), found, options);
       if (found.normal == dvec3{0, 0, 0}) return true;
     }
-    return report(visit, located(source, leaf.key(lane), make_contact<Vec>(found, leaf.ids[lane])));
+    return report(visit, located(source, key, make_contact<Vec>(found, triangle_in(key))));
   }
 };
+
+template <class Region, class Shape, class Filter>
+bool overlaps_in(const Region& region, const Shape& shape, Filter& filter) {
+  return shape.is_valid() &&
+         on_active_backend([&](auto tag) { return find_overlap(tag, region, shape, filter); });
+}
 
 template <class Region, class Shape, class Take>
 bool find_contacts_in(const Region& region, const Shape& shape, double margin, Take&& take) {
@@ -87,8 +82,7 @@ bool overlaps(const Index& index, const Shape& shape, Options&& options = {}) {
   using namespace detail;
   require_query_types<Index, shape_vector_t<Shape>>();
   auto& filter = borrow_options(options).filter;
-  return !find_contacts_in(index_access::region_of(index), shape_traits<Shape>::convert(shape), 0,
-                           first_overlap<decltype(filter)>{filter});
+  return overlaps_in(index_access::region_of(index), shape_traits<Shape>::convert(shape), filter);
 }
 
 /// Calls `visit(contact)` once for each triangle that the shape touches, or that is within

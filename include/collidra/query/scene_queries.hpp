@@ -174,10 +174,9 @@ bool overlaps(const Scene& world, const Shape& shape, Options&& options = {}) {
   const auto is_clear = [&](const auto& piece) {
     return !overlaps(piece.template shape<vector>(), shape);
   };
-  return solid.is_valid() &&
-         (!find_contacts_in(source, solid, 0, first_overlap<any_filter>{settings.filter}) ||
-          !find_pieces(source, settings.filter, bounds_within<scalar_t<vector>>(solid, 0), 0,
-                       is_clear));
+  return solid.is_valid() && (overlaps_in(source, solid, settings.filter) ||
+                              !find_pieces(source, settings.filter,
+                                           bounds_within<scalar_t<vector>>(solid, 0), 0, is_clear));
 }
 
 /// Calls `visit(scene_hit<contact>)` once for each triangle and each convex piece.

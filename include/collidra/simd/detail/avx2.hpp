@@ -69,14 +69,35 @@ COLLIDRA_INLINE unsigned slab_hit_mask(pack<float, 8>& entry, const pack<float, 
   return bits(closed) ^ 0xFF;
 }
 
+/// The numbers of the `wanted` lanes, in the low bits of the first lanes.
+COLLIDRA_INLINE __m256i lane_numbers(unsigned wanted) {
+  return _mm256_srlv_epi32(_mm256_set1_epi32(static_cast<int>(lane_lists.of[wanted])),
+                           _mm256_setr_epi32(0, 3, 6, 9, 12, 15, 18, 21));
+}
+
 COLLIDRA_INLINE std::uint32_t* append_lanes(const std::uint32_t* values, unsigned wanted,
                                             std::uint32_t* to) {
-  const std::uint32_t list = lane_lists.of[wanted];
-  const __m256i numbers = _mm256_srlv_epi32(_mm256_set1_epi32(static_cast<int>(list)),
-                                            _mm256_setr_epi32(0, 3, 6, 9, 12, 15, 18, 21));
   const __m256i all = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(values));
-  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm256_permutevar8x32_epi32(all, numbers));
-  return to + (list >> 24);
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
+                      _mm256_permutevar8x32_epi32(all, lane_numbers(wanted)));
+  return to + (lane_lists.of[wanted] >> 24);
+}
+
+template <std::size_t Length>
+COLLIDRA_INLINE void append_columns(const float (&from)[3][8], __m256i numbers,
+                                    float (&to)[3][Length], std::size_t at) {
+  _mm256_storeu_ps(to[0] + at, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from[0]), numbers));
+  _mm256_storeu_ps(to[1] + at, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from[1]), numbers));
+  _mm256_storeu_ps(to[2] + at, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from[2]), numbers));
+}
+
+template <std::size_t Length>
+COLLIDRA_INLINE void append_columns(const float (&from)[3][3][8], unsigned wanted,
+                                    float (&to)[3][3][Length], std::size_t at) {
+  const __m256i numbers = lane_numbers(wanted);
+  append_columns(from[0], numbers, to[0], at);
+  append_columns(from[1], numbers, to[1], at);
+  append_columns(from[2], numbers, to[2], at);
 }
 
 COLLIDRA_INLINE pack<float, 8> load_bytes(const std::uint8_t (&bytes)[8], float /*type*/) {
@@ -133,6 +154,10 @@ COLLIDRA_INLINE pack<double, 4> pick(const float (&row)[8], std::uint32_t lane_b
   const __m256 picked =
       _mm256_permutevar8x32_ps(_mm256_loadu_ps(row), _mm256_castsi128_si256(numbers));
   return {_mm256_cvtps_pd(_mm256_castps256_ps128(picked))};
+}
+
+COLLIDRA_INLINE pack<double, 4> load_quad(const float* values) {
+  return {_mm256_cvtps_pd(_mm_loadu_ps(values))};
 }
 
 // triples.inl has the plain forms of these.

@@ -182,6 +182,24 @@ COLLIDRA_INLINE Value* append_lanes(const Value* values, unsigned wanted, Value*
   return to;
 }
 
+/// Left-packs the same `wanted` lanes of nine rows into longer rows, from column `at`. There must
+/// be room for all eight.
+template <class T, std::size_t Length>
+COLLIDRA_INLINE void append_columns(const T (&from)[3][3][8], unsigned wanted,
+                                    T (&to)[3][3][Length], std::size_t at) {
+  for (; wanted != 0; ++at) {
+    const unsigned lane = take_lowest_bit(wanted);
+    const auto copy = [&](int i) {
+      to[i][0][at] = from[i][0][lane];
+      to[i][1][at] = from[i][1][lane];
+      to[i][2][at] = from[i][2][lane];
+    };
+    copy(0);
+    copy(1);
+    copy(2);
+  }
+}
+
 /// Eight bytes as numbers. The last argument only names the type.
 template <class T>
 COLLIDRA_INLINE lanes<T> load_bytes(const std::uint8_t (&bytes)[8], T /*type*/) {

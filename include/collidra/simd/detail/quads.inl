@@ -21,6 +21,12 @@ COLLIDRA_INLINE quad_vec pick(const T (&axes)[3][8], std::uint32_t lane_bytes) {
   return {pick(axes[0], lane_bytes), pick(axes[1], lane_bytes), pick(axes[2], lane_bytes)};
 }
 
+/// Four values in a row, as doubles.
+template <class T>
+COLLIDRA_INLINE quad load_quad(const T* values) {
+  return quad::of(double{values[0]}, double{values[1]}, double{values[2]}, double{values[3]});
+}
+
 COLLIDRA_INLINE double slot_of(const quad& values, unsigned slot) {
   double all[4];
   values.store(all);

@@ -43,7 +43,7 @@ private:
 template <class T>
 class contact_batch {
 public:
-  static constexpr bool stops_at_first = false, needs_points = false;
+  static constexpr bool needs_points = false;
 
   contact_batch(double least_deep, any_filter filter, std::uint32_t instance)
       : least_deep_(least_deep), filter_(filter), instance_(instance) {}
@@ -65,13 +65,12 @@ public:
     return wanted;
   }
 
-  COLLIDRA_INLINE bool operator()(const leaf_view<T>& leaf, unsigned lane,
+  COLLIDRA_INLINE bool operator()(const triangle_queue<T>& queue, unsigned place,
                                   const penetration& found) {
-    if (leaf.ids[lane] >= end_ || !keeps(filter_, triangle_key{instance_} << 32 | leaf.ids[lane]))
-      return true;
-    if (count_ < batch_entry::places) triangles_[count_] = lane_of(leaf.triangles, lane);
-    entries_[count_] = {found.depth > least_deep_ ? found.depth / least_deep_ : 0, leaf.ids[lane],
-                        count_};
+    const std::uint32_t id = queue.ids[place];
+    if (id >= end_ || !keeps(filter_, triangle_key{instance_} << 32 | id)) return true;
+    if (count_ < batch_entry::places) triangles_[count_] = queue.triangle(place);
+    entries_[count_] = {found.depth > least_deep_ ? found.depth / least_deep_ : 0, id, count_};
     if (COLLIDRA_UNLIKELY(++count_ == capacity)) trim();
     return true;
   }

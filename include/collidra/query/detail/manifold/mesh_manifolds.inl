@@ -19,6 +19,7 @@ void fill_batch(tag /*backend*/, const Source source, const Shape& shape, double
                 contact_batch<typename Source::scalar_type>& batch) {
   batch_query<typename Source::scalar_type, Shape> query{{shape, margin, batch}};
   walk_region(with_slabs(source, query.contacts.reach), query.contacts.reach, query);
+  query.contacts.flush();
 }
 
 /// Four triangles against the patches so far, as a bit for each.

@@ -22,7 +22,7 @@ struct separation_query {
     unsigned open = cull(own, keys) & leaf.used;
     if (open == 0) return true;
     open &= capsule_cull<T>(widened(shape.bounding_capsule(), best.margin), {0, 0, 0})
-                .may_touch(leaf.triangles, own, 0);
+                .may_touch(leaf.triangles, sizes_of(own));
     while (open != 0) {
       const lane_choice choice = take_four(open);
       const quad_triangles triangles = pick(leaf.triangles.points, choice, shape.center);

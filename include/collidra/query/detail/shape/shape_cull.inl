@@ -63,10 +63,10 @@ public:
   }
 
   /// The triangles that it may touch up to the time `until`.
-  COLLIDRA_INLINE unsigned may_touch(const triangles8<T>& triangles, const boxes8<T>& own,
-                                     T until) const {
+  COLLIDRA_INLINE unsigned may_touch(const triangles8<T>& triangles, const lanes<T>& sizes,
+                                     T until = 0) const {
     const corners8<T> t = seen_from(splat(center_), triangles);
-    const lanes<T> error = error_of(own);
+    const lanes<T> error = error_of(sizes);
     lanes<T> entry = splat<T>(0), exit = splat(until);
     for (const moving_slab<T>& one : slabs_) {
       const vec8<T> axis = splat(one.axis);
@@ -78,9 +78,9 @@ public:
 
   /// The triangles with a corner, or their middle, well within the box at its start.
   COLLIDRA_INLINE unsigned surely_touches(const triangles8<T>& triangles,
-                                          const boxes8<T>& own) const {
+                                          const lanes<T>& sizes) const {
     const corners8<T> t = seen_from(splat(center_), triangles);
-    const lanes<T> error = error_of(own);
+    const lanes<T> error = error_of(sizes);
     lanes<T> has_a = error <= error, has_b = has_a, has_c = has_a, has_middle = has_a;
     for (const moving_slab<T>& one : slabs_) {
       const vec8<T> axis = splat(one.axis);
@@ -95,9 +95,8 @@ public:
   }
 
 private:
-  COLLIDRA_INLINE lanes<T> error_of(const boxes8<T>& own) const {
-    const vec8<T> size = load(own.sides[1]) - load(own.sides[0]);
-    return splat(error_) + maximum(size.x, size.y, size.z) * splat(cull_rounding<T>);
+  COLLIDRA_INLINE lanes<T> error_of(const lanes<T>& sizes) const {
+    return splat(error_) + sizes * splat(cull_rounding<T>);
   }
 
   vec3<T> center_;
@@ -130,11 +129,6 @@ template <class T>
 struct shape_cull<T, capsule_shape> : capsule_cull<T> {
   COLLIDRA_INLINE shape_cull(const capsule_shape& shape, double margin, const dvec3& motion)
       : capsule_cull<T>(widened(shape, margin), motion) {}
-
-  static COLLIDRA_INLINE unsigned surely_touches(const triangles8<T>& /*triangles*/,
-                                                 const boxes8<T>& /*own*/) {
-    return 0;
-  }
 };
 
 template <class T>
@@ -145,8 +139,15 @@ struct shape_cull<T, convex> : shape_cull<T, capsule_shape> {
       : shape_cull<T, capsule_shape>(shape.bounding_capsule(), margin, motion),
         box(bounding_box(shape), margin, motion) {}
 
-  COLLIDRA_INLINE unsigned may_touch(const triangles8<T>& triangles, const boxes8<T>& own,
-                                     T until) const {
-    return box.may_touch(triangles, own, until) & capsule_cull<T>::may_touch(triangles, own, until);
+  template <class... Until>
+  COLLIDRA_INLINE unsigned may_touch(const triangles8<T>& triangles, const lanes<T>& sizes,
+                                     Until... until) const {
+    return box.may_touch(triangles, sizes, until...) &
+           capsule_cull<T>::may_touch(triangles, sizes, until...);
+  }
+
+  static COLLIDRA_INLINE unsigned surely_touches(const triangles8<T>& /*triangles*/,
+                                                 const lanes<T>& /*sizes*/) {
+    return 0;
   }
 };

@@ -25,9 +25,9 @@ struct sweep_query {
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
     lanes<T> keys;
     const boxes8<T> own = triangle_boxes(leaf.triangles);
-    unsigned open = cull(own, keys) & leaf.used;
+    unsigned open = line.enters(own, collector.limit, keys) & leaf.used;
     if (open == 0) return true;
-    open &= bound.may_touch(leaf.triangles, own, collector.limit);
+    open &= bound.may_touch(leaf.triangles, sizes_of(own), collector.limit);
     if (open == 0) return true;
     T entries[8];
     keys.store(entries);
