@@ -6,7 +6,7 @@ add_executable(collidra_bench
   work/read_scene.cpp work/rows.cpp work/scene.cpp work/walks.cpp
   trials/file_trials.cpp trials/growth_trials.cpp trials/height_field_trials.cpp
   trials/hull_trials.cpp trials/index_trials.cpp trials/level_trials.cpp trials/mesh_pair_trials.cpp
-  trials/pipe_trials.cpp trials/query_trials.cpp trials/generation_trials.cpp
+  trials/pipe_trials.cpp trials/slender_trials.cpp trials/query_trials.cpp trials/generation_trials.cpp
   score/fit.cpp score/known_cases.cpp score/piece.cpp score/score.cpp score/surface.cpp
   reference/gaps.cpp reference/reference.cpp reference/reference_shapes.cpp
   ours/tree/candidates.cpp ours/tree/closest_point.cpp ours/tree/contacts.cpp

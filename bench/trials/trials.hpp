@@ -21,6 +21,7 @@ trial manifolds(indexed_scene& on, sampling draw, shape_kind kind);
 trial separation(indexed_scene& on, sampling draw, shape_kind kind);
 std::optional<trial> sweep(indexed_scene& on, sampling draw, shape_kind kind);
 std::optional<trial> move_and_slide(indexed_scene& on, sampling draw);
+trial slender_contacts(sampling draw, shape_kind kind);
 
 trial rays_among_pipes(sampling draw);
 trial sweeps_among_pipes(sampling draw);

@@ -29,6 +29,19 @@ row slow_shape_row(const char* name, Trial work, shape_kind kind) {
   return shape_row(name, on_fewer, kind);
 }
 
+/// A long shape on a diagonal, against the same along an axis.
+row slender_row() {
+  const auto input = [](const char* name, shape_kind kind) {
+    return own_input{name, [kind](sampling draw) { return trials::slender_contacts(draw, kind); }};
+  };
+  return {"contacts-slender",
+          "ns/query",
+          {"collidra", "collidra-aligned"},
+          "collidra-aligned",
+          nullptr,
+          {input("capsule", shape_kind::upright_capsule), input("box", shape_kind::turned_box)}};
+}
+
 row mesh_pair_row(const char* name, pair_question question) {
   const own_input props{"props",
                         [question](sampling draw) { return trials::mesh_pairs(draw, question); }};
@@ -132,6 +145,7 @@ const std::vector<row>& all_rows() {
       slow_shape_row("contacts-hull", contacts, shape_kind::turned_hull),
       slow_shape_row("contacts-cylinder", contacts, shape_kind::turned_cylinder),
       slow_shape_row("contacts-cone", contacts, shape_kind::turned_cone),
+      slender_row(),
       shape_row("overlaps-sphere", overlaps, shape_kind::ball),
       shape_row("overlaps-capsule", overlaps, shape_kind::upright_capsule),
       shape_row("overlaps-box", overlaps, shape_kind::turned_box),
