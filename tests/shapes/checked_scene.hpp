@@ -66,6 +66,7 @@ public:
   }
 
   const mesh& surface() const { return mesh_; }
+  const std::vector<oracle::triangle>& triangles() const { return triangles_; }
   precision scalar() const { return scalar_; }
 
   std::optional<found> closest_point(const dvec3& point, const options& given = {}) const {

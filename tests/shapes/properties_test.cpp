@@ -34,6 +34,37 @@ TEST_CASE("contacts agree with brute force, and their normals lead out") {
   });
 }
 
+TEST_CASE("a shape that holds hundreds of triangles has a contact with each") {
+  const auto run = [](const checked_scene& asked, sampler& random) {
+    const dvec3 at = random.point(), first = asked.surface().corner(0, 0);
+    const double radius = asked.scalar().round(2 * length(at - first));
+    CHECK(!asked.contacts(capsule{at, first, radius}).empty());
+    CHECK(asked.contacts(sphere{at, radius * 1024}).size() == 250);
+  };
+  for_each_setting(support::triangle_soup<double>(250, 8), inputs::any, run);
+}
+
+TEST_CASE("round shapes that barely touch, or barely miss, agree with brute force") {
+  const auto run = [](const checked_scene& asked, sampler& random) {
+    int wider_touches = 0, narrower_touches = 0;
+    for (int round = 0; round < 30; ++round) {
+      const dvec3 a = random.point(), b = asked.scalar().round(a + random.step());
+      const capsule core{a, round % 2 == 0 ? a : b, 0};
+      oracle::real distance = INFINITY;
+      for (const oracle::triangle& one : asked.triangles())
+        distance = (std::min)(distance, clearance(body_of(core), one));
+      const auto touches_at = [&](double share) {
+        const double radius = asked.scalar().round((std::max)(0.0, double(distance) * share));
+        return asked.contacts(capsule{core.a, core.b, radius}).empty() ? 0 : 1;
+      };
+      wider_touches += touches_at(1 + std::exp2(-1 - round));
+      narrower_touches += touches_at(1 - std::exp2(-1 - round));
+    }
+    CHECK(wider_touches > narrower_touches);
+  };
+  for_each_setting(awkward_soup(9), inputs::any, run);
+}
+
 any_shape shifted(any_shape shape, const dvec3& by, precision scalar) {
   const auto shift = [&](dvec3& point) { point = scalar.round(point + by); };
   if (auto* ball = std::get_if<sphere>(&shape)) shift(ball->center);
