@@ -56,6 +56,23 @@ TEST_CASE("Minimum and maximum treat NaN and zeros as the standard library does,
   check_extremes<detail::portable::lanes<float>, float>();
 }
 
+template <class Pack>
+void check_transpose() {
+  Pack rows[] = {Pack::of(0, 1, 2, 3), Pack::of(10, 11, 12, 13), Pack::of(20, 21, 22, 23),
+                 Pack::of(30, 31, 32, 33)};
+  transpose(rows[0], rows[1], rows[2], rows[3]);
+  for (int row = 0; row < 4; ++row) {
+    float values[4];
+    rows[row].store(values);
+    for (int column = 0; column < 4; ++column) CHECK(values[column] == float(10 * column + row));
+  }
+}
+
+TEST_CASE("A transpose turns rows into columns") {
+  check_transpose<detail::float4>();
+  check_transpose<detail::portable::pack<float, 4>>();
+}
+
 TEST_CASE("Our own cosine agrees with the C library's") {
   for (int degrees = 0; degrees <= 90; ++degrees) {
     CHECK(std::fabs(detail::cosine_of_degrees(degrees) - std::cos(degrees * detail::pi / 180)) <

@@ -93,6 +93,22 @@ TEST_CASE("A vertical ray opens few leaves") {
   CHECK(counter.triangles <= 64);
 }
 
+TEST_CASE("A few large triangles among many small ones stay at the root") {
+  // Deep in the tree, each would swell every box above it.
+  auto mesh = hills(100);
+  const auto first_large = static_cast<std::uint32_t>(mesh.triangles.size());
+  for (const double z : {20, 50, 80}) mesh.add({0, -90, z}, {100, -90, z + 20}, {z, 90, z - 20});
+  const auto tree = build_bvh(mesh.view());
+  const void* const blocks = detail::index_access::tree_of(*tree).blocks;
+
+  unsigned at_root = 0;
+  for (const auto child : detail::block_at<detail::node<float>>(blocks, detail::root_link).links) {
+    if (!detail::is_leaf(child)) continue;
+    for (const std::uint32_t id : detail::ids_in_leaf(blocks, child)) at_root += id >= first_large;
+  }
+  CHECK(at_root == 3);
+}
+
 TEST_CASE("A tree's depth stays within the walk's stack") {
   // Clusters that shrink geometrically along each axis in turn split off one at a time.
   test_mesh<> shells;

@@ -12,7 +12,12 @@ namespace parallel_build_test {
 using namespace collidra;
 
 TEST_CASE("A tree is the same on any threads") {
-  const auto mesh = support::triangle_soup(40'000, 1);
+  auto mesh = support::triangle_soup(40'000, 1);
+  // Outliers hang small subtrees from the top of the tree, beside the threads' large ones.
+  for (int i = 0; i < 300; ++i) {
+    const double x = 2 << i / 30;
+    mesh.add({x, 0, 0}, {x, 1, 0}, {x, 0, i * 0.01});
+  }
   const thread_runner two(2), many(7);
   std::uint32_t most_tasks = 0;
   const auto backwards = [&most_tasks](std::uint32_t count, parallel_task task) {

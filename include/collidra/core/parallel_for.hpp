@@ -74,16 +74,6 @@ COLLIDRA_INLINE void share_out(const parallel_for& threads, std::uint32_t count,
   for (std::uint32_t number = 0; number < count; ++number) task(number);
 }
 
-/// Calls `work(first, last)` for chunks that together cover 0 to `count`.
-template <class Work>
-void in_stretches(const parallel_for& threads, std::uint32_t count, const Work& work) {
-  constexpr std::uint32_t stretch = 1 << 13;
-  share_out(threads, (count + stretch - 1) / stretch, [&](std::uint32_t number) {
-    const std::uint32_t first = number * stretch;
-    work(first, count - first < stretch ? count : first + stretch);
-  });
-}
-
 }  // namespace COLLIDRA_ISA
 }  // namespace detail
 }  // namespace collidra

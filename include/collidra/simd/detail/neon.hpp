@@ -35,6 +35,16 @@ COLLIDRA_INLINE void store_truncated(const pack<float, 4>& a, std::int32_t* to) 
   vst1q_s32(to, vcvtq_s32_f32(a.v));
 }
 
+COLLIDRA_INLINE void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float, 4>& c,
+                               pack<float, 4>& d) {
+  const auto ac_low = vzip1q_f32(a.v, c.v), ac_high = vzip2q_f32(a.v, c.v);
+  const auto bd_low = vzip1q_f32(b.v, d.v), bd_high = vzip2q_f32(b.v, d.v);
+  a.v = vzip1q_f32(ac_low, bd_low);
+  b.v = vzip2q_f32(ac_low, bd_low);
+  c.v = vzip1q_f32(ac_high, bd_high);
+  d.v = vzip2q_f32(ac_high, bd_high);
+}
+
 }  // namespace neon
 }  // namespace COLLIDRA_ISA
 }  // namespace collidra::detail

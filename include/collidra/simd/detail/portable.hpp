@@ -76,6 +76,17 @@ inline void store_truncated(const pack<float, 4>& a, std::int32_t* to) {
   for (int i = 0; i < 4; ++i) to[i] = static_cast<std::int32_t>(a.v[i]);
 }
 
+/// Of the matrix with these rows.
+inline void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float, 4>& c, pack<float, 4>& d) {
+  const pack<float, 4> rows[] = {a, b, c, d};
+  for (int i = 0; i < 4; ++i) {
+    a.v[i] = rows[i].v[0];
+    b.v[i] = rows[i].v[1];
+    c.v[i] = rows[i].v[2];
+    d.v[i] = rows[i].v[3];
+  }
+}
+
 }  // namespace portable
 }  // namespace COLLIDRA_ISA
 }  // namespace collidra::detail

@@ -31,6 +31,18 @@ COLLIDRA_INLINE void store_truncated(const pack<float, 4>& a, std::int32_t* to) 
   wasm_v128_store(to, wasm_i32x4_trunc_sat_f32x4(a.v));
 }
 
+COLLIDRA_INLINE void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float, 4>& c,
+                               pack<float, 4>& d) {
+  const v128_t ab_low = wasm_i32x4_shuffle(a.v, b.v, 0, 4, 1, 5);
+  const v128_t ab_high = wasm_i32x4_shuffle(a.v, b.v, 2, 6, 3, 7);
+  const v128_t cd_low = wasm_i32x4_shuffle(c.v, d.v, 0, 4, 1, 5);
+  const v128_t cd_high = wasm_i32x4_shuffle(c.v, d.v, 2, 6, 3, 7);
+  a.v = wasm_i32x4_shuffle(ab_low, cd_low, 0, 1, 4, 5);
+  b.v = wasm_i32x4_shuffle(ab_low, cd_low, 2, 3, 6, 7);
+  c.v = wasm_i32x4_shuffle(ab_high, cd_high, 0, 1, 4, 5);
+  d.v = wasm_i32x4_shuffle(ab_high, cd_high, 2, 3, 6, 7);
+}
+
 }  // namespace simd128
 }  // namespace COLLIDRA_ISA
 }  // namespace collidra::detail

@@ -29,6 +29,11 @@ COLLIDRA_INLINE void store_truncated(const pack<float, 4>& a, std::int32_t* to) 
   _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm_cvttps_epi32(a.v));
 }
 
+COLLIDRA_INLINE void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float, 4>& c,
+                               pack<float, 4>& d) {
+  _MM_TRANSPOSE4_PS(a.v, b.v, c.v, d.v);
+}
+
 }  // namespace sse2
 }  // namespace COLLIDRA_ISA
 }  // namespace collidra::detail

@@ -31,7 +31,7 @@ COLLIDRA_INLINE float half_area(const build_box& box) {
 }
 
 /// A primitive while the tree is built. Its id is stored in the fourth lane of `lo`, with a bias
-/// that keeps those bits from being a subnormal number, which is slow.
+/// that keeps those bits from being a subnormal number, which is slow. That of `hi` has its size.
 struct build_item {
   float lo[4], hi[4];
 
@@ -40,6 +40,8 @@ struct build_item {
   COLLIDRA_INLINE std::uint32_t id() const { return bit_cast<std::uint32_t>(lo[3]) - id_bias; }
   /// Twice the centroid, as only its order matters.
   COLLIDRA_INLINE float center(int axis) const { return lo[axis] + hi[axis]; }
+  /// Its longest side.
+  COLLIDRA_INLINE float size() const { return hi[3]; }
   COLLIDRA_INLINE build_box box() const { return {float4::load(lo), float4::load(hi)}; }
   COLLIDRA_INLINE void set(const build_box& from) {
     from.lo.store(lo);
@@ -47,17 +49,31 @@ struct build_item {
   }
 };
 
+/// The greatest `size` of the items whose boxes were merged into `box`.
+COLLIDRA_INLINE float largest_item(const build_box& box) {
+  float lanes[4];
+  box.hi.store(lanes);
+  return lanes[3];
+}
+
 /// Fills `items[first]` to `items[last - 1]`, scaled so that areas stay within `float`'s range.
 template <class Boxes, class T>
 void make_items(const Boxes boxes, const vec3<T>& origin, T scale, std::uint32_t first,
                 std::uint32_t last, build_item* items) {
-  const auto shift = origin * scale;
+  const auto factor = four_of<T>::all(scale), shift = packed(origin) * factor;
+  const auto place = [&](const four_of<T>& corner, float(&to)[4]) {
+    T lanes[4];
+    (corner * factor - shift).store(lanes);
+    float4::of(float(lanes[0]), float(lanes[1]), float(lanes[2]), float(lanes[3])).store(to);
+  };
   for (std::uint32_t id = first; id < last; ++id) {
-    const auto box = boxes[id].unpacked();
-    const auto lo = convert<float>(box.lo * scale - shift);
-    const auto hi = convert<float>(box.hi * scale - shift);
-    items[id].set({float4::of(lo.x, lo.y, lo.z, bit_cast<float>(id + build_item::id_bias)),
-                   float4::of(hi.x, hi.y, hi.z, 0)});
+    const packed_box<T> box = boxes[id];
+    build_item& item = items[id];
+    place(box.lo, item.lo);
+    place(box.hi, item.hi);
+    const vec3<float> size = first_three(item.box().hi - item.box().lo);
+    item.lo[3] = bit_cast<float>(id + build_item::id_bias);
+    item.hi[3] = maximum(maximum(size.x, size.y), size.z);
   }
 }
 

@@ -1,10 +1,10 @@
-// Splitting by the binned surface area heuristic (Wald, "On fast construction of SAH-based bounding
-// volume hierarchies", 2007), with cost counted in whole leaves so that they fill up.
+// Splitting a run of items in two by the surface area heuristic.
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
-#include "binary_tree.hpp"
+#include "sah_bins.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -13,26 +13,23 @@ inline namespace COLLIDRA_ISA {
 struct item_run {
   std::uint32_t begin, end;
   build_box box;
-  build_box centroids;  ///< Holds `lo + hi` of each item, though perhaps not tightly.
+  build_box centroids;  ///< Holds `lo + hi` of each item.
 
   std::uint32_t count() const { return end - begin; }
 };
 
+/// The run is not empty.
 COLLIDRA_NOINLINE inline item_run bound_run(const build_item* items, std::uint32_t begin,
                                             std::uint32_t end) {
   item_run run{begin, end, no_build_box(), no_build_box()};
-  for (std::uint32_t i = begin; i < end; ++i) {
-    const build_box box = items[i].box();
-    run.box = merged(run.box, box);
-    run.centroids = merged(run.centroids, {box.lo + box.hi, box.lo + box.hi});
+  // Two at a time, and from both ends so that none is left over.
+  for (const build_item *front = items + begin, *back = items + end; front < back;) {
+    const build_box a = front++->box(), b = (--back)->box();
+    const float4 p = a.lo + a.hi, q = b.lo + b.hi;
+    run.box = merged(merged(a, b), run.box);
+    run.centroids = merged({minimum(p, q), maximum(p, q)}, run.centroids);
   }
   return run;
-}
-
-inline void split_at(const build_item* items, const item_run& run, std::uint32_t middle,
-                     item_run (&sides)[2]) {
-  sides[0] = bound_run(items, run.begin, middle);
-  sides[1] = bound_run(items, middle, run.end);
 }
 
 /// A run this short gets no more leaves than it must have, which keeps leaves about 90% full.
@@ -62,135 +59,104 @@ inline std::uint32_t rebalance_for_full_leaves(build_item* items, const item_run
   return middle;
 }
 
-/// A run's items binned by centroid along each axis.
-class sah_bins {
-public:
-  sah_bins(const build_item* items, const item_run& run)
-      : count_(static_cast<int>(minimum(5 + run.count() / 8, most_bins))),
-        start_(run.centroids.lo) {
-    const float4 extent = run.centroids.hi - run.centroids.lo;
-    const float4 tiny = float4::all(0x1p-100F);
-    scale_ = select(tiny < extent, float4::all(float(count_) - 0.01F) / maximum(extent, tiny),
-                    float4::all(0));
-    for (int bin = 0; bin < count_; ++bin) {
-      for (int axis = 0; axis < 3; ++axis) {
-        bins_[axis][bin].box = no_build_box();
-        bins_[axis][bin].count = 0;
-      }
-    }
-    const float4 start = start_, scale = scale_;
-    for (const build_item *item = items + run.begin, *end = items + run.end; item != end; ++item) {
-      const build_box box = item->box();
-      std::int32_t bins[4];
-      store_truncated((box.lo + box.hi - start) * scale, bins);
-      add(0, bins[0], box);
-      add(1, bins[1], box);
-      add(2, bins[2], box);
-    }
-  }
+/// A bit for each of four items whose value is below `limit`.
+template <class Value>
+COLLIDRA_INLINE unsigned four_below(const build_item* items, const Value& value_of, float limit) {
+  return bits(float4::of(value_of(items[0]), value_of(items[1]), value_of(items[2]),
+                         value_of(items[3])) < float4::all(limit));
+}
 
-  /// Reorders the run's items into the two cheapest sides. False if the bins do not separate them.
-  bool split(build_item* items, const item_run& run, item_run (&sides)[2]) const {
-    plane best{largest<float>, 0, 0};
-    for (int axis = 0; axis < 3; ++axis) find_cheaper_plane(best, axis, run.count());
-    if (best.bin == 0) return false;
-
-    const std::uint32_t middle = partition(items, run, best);
-    if (middle == run.begin || middle == run.end) return false;
-    if (run.count() <= longest_packed_run &&
-        full_leaf_split(run.begin, middle, run.end) != middle) {
-      split_at(items, run, rebalance_for_full_leaves(items, run, middle, best.axis), sides);
-      return true;
-    }
-    sides[0] = side(run, run.begin, middle, best.axis, 0, best.bin);
-    sides[1] = side(run, middle, run.end, best.axis, best.bin, count_);
-    return true;
-  }
-
-private:
-  static constexpr std::uint32_t most_bins = 32;
-
-  /// Padded to a size that is quick to index by.
-  struct bin_totals {
-    build_box box;
-    std::uint32_t count, padding[7];
+/// Bins one item from each `stride` of a run, to stand for them all. A few large items can decide a
+/// plane, so every one of those is binned, and stands for itself.
+COLLIDRA_INLINE void bin_sample(sah_bins& bins, const build_item* items, const item_run& run,
+                                std::uint32_t stride) {
+  // Large beside the run, and beside the items of an even surface across it.
+  const float large = max_abs(first_three(run.box.hi - run.box.lo)) /
+                      minimum(12.0F, square_root(float(run.count())) / 6);
+  build_item batch[sah_bins::batch_size];
+  std::uint32_t count = 0;
+  const auto take = [&](const build_item& item, std::uint32_t weight) {
+    batch[count++] = item;
+    if (count == sah_bins::batch_size) bins.add(batch, std::exchange(count, 0), weight);
   };
+  // Offsets step by the golden ratio, as a fixed one could fall in line with a grid's columns.
+  std::uint32_t phase = 0;
+  for (std::uint32_t first = run.begin; first + stride <= run.end; first += stride) {
+    phase += 0x9E3779B9;
+    const build_item& item = items[first + (std::uint64_t{phase} * stride >> 32)];
+    if (item.size() < large) take(item, stride);
+  }
+  bins.add(batch, std::exchange(count, 0), stride);
 
-  /// The bins below `bin` go to the first side.
-  struct plane {
-    float cost;
-    int axis, bin;
+  if (largest_item(run.box) < large) return;
+  const auto size = [](const build_item& item) { return item.size(); };
+  for (const build_item *item = items + run.begin, *end = items + run.end; item != end; ++item) {
+    while (end - item > 4 && four_below(item, size, large) == 15) item += 4;
+    if (item->size() >= large) take(*item, 1);
+  }
+  bins.add(batch, count, 1);
+}
+
+COLLIDRA_NOINLINE inline split_plane choose_plane(const build_item* items, const item_run& run,
+                                                  std::uint32_t stride) {
+  sah_bins bins(run.centroids, 5 + run.count() / 8);
+  if (stride > 1) {
+    bin_sample(bins, items, run, stride);
+  } else {
+    for (std::uint32_t first = run.begin; first < run.end; first += sah_bins::batch_size)
+      bins.add(items + first, minimum(run.end - first, sah_bins::batch_size), 1);
+  }
+  return bins.cheapest_plane();
+}
+
+/// Moves the items below the plane to the front, and returns their end. Sides are found a block at
+/// a time, so that nothing branches on one (Edelkamp and Weiss, "BlockQuicksort", 2016).
+COLLIDRA_NOINLINE inline build_item* partition_items(build_item* first, build_item* last,
+                                                     const split_plane plane) {
+  constexpr int block = 16;
+  const auto center = [plane](const build_item& item) { return item.center(plane.axis); };
+  const auto below_in = [&](const build_item* from) {
+    unsigned below = 0;
+    for (int i = block - 4; i >= 0; i -= 4)
+      below = below << 4 | four_below(from + i, center, plane.position);
+    return below;
   };
-
-  COLLIDRA_INLINE void add(int axis, std::int32_t unchecked_bin, const build_box& box) {
-    // Under -ffast-math the bin could round out of range.
-    bin_totals& bin = bins_[axis][static_cast<std::uint32_t>(unchecked_bin) % most_bins];
-    bin.box = merged(box, bin.box);
-    ++bin.count;
+  // The misplaced items of a block at each end change places.
+  for (unsigned front = 0, back = 0; last - first >= 2 * block;) {
+    if (front == 0) front = below_in(first) ^ ((1U << block) - 1);
+    if (back == 0) back = below_in(last - block);
+    while (front != 0 && back != 0)
+      std::swap(first[take_lowest_bit(front)], (last - block)[take_lowest_bit(back)]);
+    if (front == 0) first += block;
+    if (back == 0) last -= block;
   }
+  // One mask holds the rest.
+  unsigned below = 0, count = 0;
+  for (const build_item* item = last; item != first;) {
+    const bool is_below = center(*--item) < plane.position;
+    below += below + is_below;
+    count += is_below;
+  }
+  for (unsigned front = ~below, back = below >> count; back != 0;)
+    std::swap(first[take_lowest_bit(front)], first[count + take_lowest_bit(back)]);
+  return first + count;
+}
 
-  void find_cheaper_plane(plane& best, int axis, std::uint32_t total) const {
-    if (first_three(scale_)[axis] == 0) return;
-    float upper_areas[most_bins];
-    build_box upper = no_build_box();
-    for (int bin = count_ - 1; bin > 0; --bin) {
-      upper = merged(upper, bins_[axis][bin].box);
-      upper_areas[bin] = half_area(upper);
+/// Reorders a run of more than eight items, at `depth` below the root, into two sides that are not
+/// empty. Returns where the second starts.
+inline std::uint32_t split_run(build_item* items, const item_run& run, unsigned depth) {
+  if (needs_median_split(run.count(), depth)) return median_split(run.begin, run.end);
+  // A long run is judged by a sample, unless that fails to separate it.
+  for (std::uint32_t stride = run.count() / (192 + run.count() / 32);; stride = 1) {
+    const split_plane plane = choose_plane(items, run, stride);
+    const auto middle = static_cast<std::uint32_t>(
+        partition_items(items + run.begin, items + run.end, plane) - items);
+    if (middle != run.begin && middle != run.end) {
+      if (run.count() > longest_packed_run) return middle;
+      return rebalance_for_full_leaves(items, run, middle, plane.axis);
     }
-    build_box lower = no_build_box();
-    std::uint32_t below = 0;
-    for (int bin = 1; bin < count_; ++bin) {
-      lower = merged(lower, bins_[axis][bin - 1].box);
-      below += bins_[axis][bin - 1].count;
-      // An empty side has an infinite area, which makes the cost NaN and never the best.
-      const float cost = mul(half_area(lower), float(leaves_for(below))) +
-                         mul(upper_areas[bin], float(leaves_for(total - below)));
-      if (cost < best.cost) best = {cost, axis, bin};
-    }
+    if (stride <= 1) return median_split(run.begin, run.end);
   }
-
-  // Lomuto's partition, which swaps every item so as to need no branch.
-  std::uint32_t partition(build_item* items, const item_run& run, const plane& at) const {
-    const float start = first_three(start_)[at.axis], scale = first_three(scale_)[at.axis];
-    const auto first_above = float(at.bin);
-    const int axis = at.axis;
-    build_item* middle = items + run.begin;
-    for (build_item *item = middle, *end = items + run.end; item != end; ++item) {
-      const bool is_below = (item->center(axis) - start) * scale < first_above;
-      const build_box moved = item->box();
-      item->set(middle->box());
-      middle->set(moved);
-      middle += is_below;
-    }
-    return static_cast<std::uint32_t>(middle - items);
-  }
-
-  item_run side(const item_run& whole, std::uint32_t begin, std::uint32_t end, int axis,
-                int first_bin, int last_bin) const {
-    build_box box = no_build_box();
-    for (int bin = first_bin; bin < last_bin; ++bin) box = merged(box, bins_[axis][bin].box);
-    // Centres lie within their boxes, which saves a pass to measure them.
-    return {begin,
-            end,
-            box,
-            {maximum(whole.centroids.lo, box.lo + box.lo),
-             minimum(whole.centroids.hi, box.hi + box.hi)}};
-  }
-
-  int count_;
-  float4 start_, scale_;
-  bin_totals bins_[3][most_bins];
-};
-
-/// Splits a run of more than eight items, at `depth` below the root, into two that are not empty.
-inline void split_run(build_item* items, const item_run& run, unsigned depth,
-                      item_run (&sides)[2]) {
-  if (!needs_median_split(run.count(), depth)) {
-    if (sah_bins(items, run).split(items, run, sides)) return;
-    const item_run tight = bound_run(items, run.begin, run.end);
-    if (sah_bins(items, tight).split(items, tight, sides)) return;
-  }
-  split_at(items, run, median_split(run.begin, run.end), sides);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -8,8 +8,8 @@
 #include "../../../core/parallel_for.hpp"
 #include "../../../core/result.hpp"
 #include "../../../core/span.hpp"
-#include "collapse.hpp"
 #include "layout.hpp"
+#include "tree_writer.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -62,11 +62,11 @@ result<buffer<cache_line, Alloc>> lay_out_tree(span<const binary_node> binary_no
 
   buffer<collapse_plan, Alloc> plans(allocator);
   if (!plans.resize(binary_nodes.size())) return out_of_memory();
+  const auto count = static_cast<std::uint32_t>(ids.size());
+  if (!plans.empty()) collapse_planner(binary_nodes.data(), plans.data()).plan_all(count, threads);
   // Even a single leaf has a node above it.
-  const subtree_costs whole = binary_nodes.empty()
-                                  ? subtree_costs{{}, {1}, 1}
-                                  : plan_collapse(binary_nodes.data(), 0, plans.data());
-  const std::uint64_t node_bytes = std::uint64_t{whole.nodes[0]} * sizes.node;
+  const collapse_plan whole = plans.empty() ? collapse_plan{{}, 1, 1} : plans[0];
+  const std::uint64_t node_bytes = std::uint64_t{whole.nodes} * sizes.node;
   const std::uint64_t bytes = node_bytes + std::uint64_t{whole.leaves} * sizes.leaf;
   if (bytes > max_tree_bytes) {
     return fail(errc::limit_exceeded, nowhere, "the tree needs ", bytes,
@@ -74,14 +74,9 @@ result<buffer<cache_line, Alloc>> lay_out_tree(span<const binary_node> binary_no
   }
   const auto lines = (bytes + sizeof(cache_line) - 1) / sizeof(cache_line);
   if (!blocks.resize(static_cast<std::size_t>(lines))) return out_of_memory();
-  // The first touch of a page is slow, and is work that threads can share.
-  in_stretches(threads, static_cast<std::uint32_t>(lines),
-               [&](std::uint32_t first, std::uint32_t last) {
-                 for (std::uint32_t line = first; line < last; line += 64) blocks[line] = {};
-               });
   blocks.back() = {};
   tree_writer(binary_nodes.data(), plans.data(), ids.data(), sizes, blocks.data())
-      .write(static_cast<std::uint32_t>(ids.size()), static_cast<std::size_t>(node_bytes));
+      .write(count, static_cast<std::size_t>(node_bytes), threads);
   return blocks;
 }
 

@@ -45,28 +45,37 @@ tree_source<scalar_t<Vec>> source_of(const void* blocks, const mesh_view<Vec>& m
           false,  slab_table};
 }
 
-/// Copies a leaf's corners from the mesh, if it has room for them, and returns their bounds.
-template <class Vec>
-COLLIDRA_INLINE bounds<scalar_t<Vec>> fit_mesh_leaf(void* blocks, const mesh_view<Vec> mesh,
-                                                    tree_link link, bool is_full) {
-  using scalar = scalar_t<Vec>;
-  auto box = no_packed_box<scalar>();
-  for (unsigned lane = 0; lane < tree_width; ++lane) {
-    const corners<scalar> triangle = corners_of(mesh, block_at<leaf_ids>(blocks, link).ids[lane]);
-    if (is_full) set_lane(block_at<full_leaf<scalar>>(blocks, link).triangles, lane, triangle);
-    box = merged(box, packed_box_of(triangle));
+template <class T>
+COLLIDRA_INLINE bounds<T> bounds_of(const triangles8<T>& triangles) {
+  T lo[3], hi[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto row = [&](int corner, int lane) {
+      return four_of<T>::load(triangles.points[corner][axis] + lane);
+    };
+    const four_of<T> a = row(0, 0), b = row(0, 4), c = row(1, 0), d = row(1, 4), e = row(2, 0),
+                     f = row(2, 4);
+    T least[4], most[4];
+    minimum(minimum(minimum(a, b), minimum(c, d)), minimum(e, f)).store(least);
+    maximum(maximum(maximum(a, b), maximum(c, d)), maximum(e, f)).store(most);
+    lo[axis] = minimum(minimum(least[0], least[1]), minimum(least[2], least[3]));
+    hi[axis] = maximum(maximum(most[0], most[1]), maximum(most[2], most[3]));
   }
-  return box.unpacked();
+  return {{lo[0], lo[1], lo[2]}, {hi[0], hi[1], hi[2]}};
 }
 
 /// Brings the boxes, and the corners in full leaves, up to date with the mesh.
 template <class Vec>
 void fit_to_mesh(void* blocks, const mesh_view<Vec>& mesh, bool has_full_leaves,
                  const parallel_for& threads) {
+  using scalar = scalar_t<Vec>;
   const auto fit_leaf = [=](tree_link link) {
-    return fit_mesh_leaf(blocks, mesh, link, has_full_leaves);
+    triangles8<scalar> scratch;
+    triangles8<scalar>& triangles =
+        has_full_leaves ? block_at<full_leaf<scalar>>(blocks, link).triangles : scratch;
+    gather_triangles<Vec>(&mesh, block_at<leaf_ids>(blocks, link).ids, triangles);
+    return bounds_of(triangles);
   };
-  fit_tree<scalar_t<Vec>>(blocks, fit_leaf, threads);
+  fit_tree<scalar>(blocks, fit_leaf, threads);
 }
 
 template <class T>
