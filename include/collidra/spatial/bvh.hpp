@@ -90,25 +90,18 @@ private:
   bvh_layout layout_;
 };
 
+namespace detail {
 inline namespace COLLIDRA_ISA {
 
-/// Builds a tree over up to `max_indexed_triangles`. A bad index returns `errc::bad_index` with the
-/// triangle's number, and a non-finite point `errc::non_finite` with the point's. Triangles of zero
-/// area are kept, and a mesh with no triangles gives a tree that finds nothing.
-template <class Vec, class Alloc = default_allocator<>>
-result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND,
-                                  const bvh_options& options = {},
-                                  const Alloc& allocator = Alloc()) {
-  using namespace detail;
+/// `split(boxes, ids, nodes)` makes the binary tree, and returns false if memory runs out.
+template <class Vec, class Alloc, class Split>
+result<bvh<Vec, Alloc>> make_bvh(const mesh_view<Vec>& mesh, const bvh_options& options,
+                                 const Alloc& allocator, Split split) {
   if (auto valid = validate_for_index(mesh); !valid) return valid.error();
 
   buffer<std::uint32_t, Alloc> ids(allocator);
   buffer<binary_node, Alloc> binary_nodes(allocator);
-  const mesh_boxes<Vec> boxes{mesh};
-  const bool is_split = options.quality == bvh_quality::fast
-                            ? make_morton_tree(boxes, ids, binary_nodes)
-                            : make_sah_tree(boxes, ids, binary_nodes, options.threads);
-  if (!is_split) return out_of_memory();
+  if (!split(mesh_boxes<Vec>{mesh}, ids, binary_nodes)) return out_of_memory();
 
   const bool is_full = options.layout == bvh_layout::full;
   const auto sizes = block_sizes<scalar_t<Vec>>(is_full);
@@ -122,6 +115,32 @@ result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND,
   }
   return private_access::make<bvh<Vec, Alloc>>(mesh, std::move(*blocks), slab_table,
                                                options.layout);
+}
+
+}  // namespace COLLIDRA_ISA
+}  // namespace detail
+
+inline namespace COLLIDRA_ISA {
+
+/// Builds a tree over up to `max_indexed_triangles`. A bad index returns `errc::bad_index` with the
+/// triangle's number, and a non-finite point `errc::non_finite` with the point's. Triangles of zero
+/// area are kept, and a mesh with no triangles gives a tree that finds nothing.
+template <class Vec, class Alloc = default_allocator<>>
+result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND,
+                                  const bvh_options& options, const Alloc& allocator = Alloc()) {
+  return detail::make_bvh(mesh, options, allocator, [&](const auto& boxes, auto& ids, auto& nodes) {
+    return options.quality == bvh_quality::fast
+               ? detail::make_morton_tree(boxes, ids, nodes)
+               : detail::make_sah_tree(boxes, ids, nodes, options.threads);
+  });
+}
+
+/// With the default options. It spares the host the compiling of the `fast` builder.
+template <class Vec, class Alloc = default_allocator<>>
+result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND) {
+  return detail::make_bvh(mesh, {}, Alloc(), [](const auto& boxes, auto& ids, auto& nodes) {
+    return detail::make_sah_tree(boxes, ids, nodes, {});
+  });
 }
 
 }  // namespace COLLIDRA_ISA
