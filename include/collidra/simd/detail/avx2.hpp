@@ -30,9 +30,8 @@ inline constexpr lane_list_table lane_lists;
 }  // namespace collidra::detail
 
 COLLIDRA_BEGIN_AVX2
-namespace collidra::detail {
+namespace collidra::detail::avx2 {
 inline namespace COLLIDRA_ISA {
-namespace avx2 {
 
 #include "halves.inl"
 
@@ -179,8 +178,7 @@ COLLIDRA_INLINE pack<double, 4> sums(const pack<double, 4>& a, const pack<double
                         _mm256_permute2f128_pd(first, second, 0x21))};
 }
 
-}  // namespace avx2
 }  // namespace COLLIDRA_ISA
-}  // namespace collidra::detail
+}  // namespace collidra::detail::avx2
 COLLIDRA_END_TARGET
 #endif

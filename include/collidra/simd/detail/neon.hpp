@@ -9,9 +9,8 @@
 #if COLLIDRA_ARM64
 #include <arm_neon.h>
 
-namespace collidra::detail {
+namespace collidra::detail::neon {
 inline namespace COLLIDRA_ISA {
-namespace neon {
 
 #include "halves.inl"
 
@@ -45,7 +44,6 @@ COLLIDRA_INLINE void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float,
   d.v = vzip2q_f32(ac_high, bd_high);
 }
 
-}  // namespace neon
 }  // namespace COLLIDRA_ISA
-}  // namespace collidra::detail
+}  // namespace collidra::detail::neon
 #endif

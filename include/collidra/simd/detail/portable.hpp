@@ -8,9 +8,8 @@
 #include "../backend.hpp"
 
 #if COLLIDRA_HAS_PORTABLE
-namespace collidra::detail {
+namespace collidra::detail::portable {
 inline namespace COLLIDRA_ISA {
-namespace portable {
 
 struct tag {};
 
@@ -87,7 +86,6 @@ inline void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float, 4>& c, p
   }
 }
 
-}  // namespace portable
 }  // namespace COLLIDRA_ISA
-}  // namespace collidra::detail
+}  // namespace collidra::detail::portable
 #endif

@@ -9,9 +9,8 @@
 #if COLLIDRA_SIMD128
 #include <wasm_simd128.h>
 
-namespace collidra::detail {
+namespace collidra::detail::simd128 {
 inline namespace COLLIDRA_ISA {
-namespace simd128 {
 
 #include "halves.inl"
 
@@ -43,7 +42,6 @@ COLLIDRA_INLINE void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float,
   d.v = wasm_i32x4_shuffle(ab_high, cd_high, 2, 3, 6, 7);
 }
 
-}  // namespace simd128
 }  // namespace COLLIDRA_ISA
-}  // namespace collidra::detail
+}  // namespace collidra::detail::simd128
 #endif

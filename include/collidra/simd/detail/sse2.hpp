@@ -9,9 +9,8 @@
 #if COLLIDRA_X86
 #include <emmintrin.h>
 
-namespace collidra::detail {
+namespace collidra::detail::sse2 {
 inline namespace COLLIDRA_ISA {
-namespace sse2 {
 
 #include "halves.inl"
 
@@ -34,7 +33,6 @@ COLLIDRA_INLINE void transpose(pack<float, 4>& a, pack<float, 4>& b, pack<float,
   _MM_TRANSPOSE4_PS(a.v, b.v, c.v, d.v);
 }
 
-}  // namespace sse2
 }  // namespace COLLIDRA_ISA
-}  // namespace collidra::detail
+}  // namespace collidra::detail::sse2
 #endif
