@@ -172,6 +172,44 @@ TEST_CASE("every header includes only what its layer may") {
   }
 }
 
+/// Adds `file`, and all of ours that it includes, to `read`.
+void follow_includes(const std::map<fs::path, std::string>& files, const fs::path& file,
+                     std::set<std::string>& read) {
+  if (!read.insert(file.generic_string()).second) return;
+  std::istringstream lines(files.at(file));
+  for (std::string line; std::getline(lines, line);) {
+    const bool is_kernel = starts_with(line, "#define COLLIDRA_KERNEL \"");
+    if (!is_kernel && !starts_with(line, "#include \"")) continue;
+    const std::size_t first = line.find('"') + 1;
+    const fs::path name = line.substr(first, line.find('"', first) - first);
+    const fs::path folder = is_kernel ? "simd/detail" : file.parent_path();
+    follow_includes(files, (folder / name).lexically_normal(), read);
+  }
+}
+
+TEST_CASE("a header does not bring the other subjects of its layers") {
+  const std::map<std::string, names> strangers = {
+      {"spatial/bvh.hpp", {"/hash/", "/height_field/", "/scene/", "/clean/", "/convex/", "solid/"}},
+      {"query/raycast.hpp", {"/narrow_phase/", "/gjk/", "/tree/sah", "/scene/", "/height_field/"}},
+      {"query/closest_point.hpp", {"/gjk/", "/ray/", "/manifold/", "/scene/", "/height_field/"}},
+      {"query/sweep.hpp", {"/manifold/", "/character/", "/mesh_pair/", "/scene/", "/clean/"}},
+      {"solid/build_hull.hpp", {"/mass/", "/gjk/", "/clean/"}},
+      {"generate/simplify.hpp", {"/decompose/", "/fit/", "/gjk/"}},
+      {"format/b3collider.hpp", {"/gltf/", "/obj/", "/ply/", "/clean/"}},
+  };
+  const auto files = library_files();
+  for (const auto& header : strangers) {
+    std::set<std::string> read;
+    follow_includes(files, header.first, read);
+    CHECK(read.count("core/config.hpp") == 1);
+    for (const std::string& file : read) {
+      for (const std::string& part : header.second) {
+        if (file.find(part) != std::string::npos) FAIL_CHECK(header.first << " brings " << file);
+      }
+    }
+  }
+}
+
 TEST_CASE("no folder holds more than 20 files") {
   std::map<fs::path, int> counts;
   for (const auto& file : library_files()) ++counts[file.first.parent_path()];
