@@ -1,6 +1,7 @@
 // The full 3D hull: its extreme vertices, and its triangles grouped into coplanar facets.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -11,17 +12,34 @@
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
-/// Adds the furthest point of each face, oldest face first, until `work_limit` is passed.
+/// Adds the furthest point of each face, oldest face first, until `work_limit` is passed. Where
+/// the points are sorted, it finishes one region at a time, which stays in the cache.
 template <class Alloc>
 bool add_furthest_points(hull_surface<Alloc>& surface, std::uint64_t work_limit) {
+  constexpr std::size_t region = 256;
+  const bool is_sorted = surface.points.size() >= fewest_sorted_points;
+  // The points before `deferred` wait for their region's turn. Those from `next` on are in hand.
   buffer<std::uint32_t, Alloc> queue(surface.points.get_allocator());
-  for (std::size_t done = 0; surface.work() <= work_limit;) {
+  for (std::size_t deferred = 0, next = 0; surface.work() <= work_limit;) {
     for (const auto& made : surface.new_faces()) {
       if (made.height > 0 && !queue.push_back(surface.faces[made.number].outside)) return false;
     }
-    while (done < queue.size() && !surface.is_furthest(queue[done])) ++done;
-    if (done == queue.size()) break;
-    if (!surface.add(queue[done++])) return false;
+    if (is_sorted && queue.size() - next > 2 * region) {
+      std::sort(queue.begin() + next, queue.end(), ascending());
+      const std::size_t count = queue.size() - next;
+      for (std::size_t i = 0; i < count; ++i) queue[deferred + i] = queue[next + i];
+      queue.truncate(deferred + count);
+      next = deferred = queue.size() - region;
+    }
+    for (;; ++next) {
+      if (next == queue.size()) {
+        if (deferred == 0) return true;
+        queue.truncate(deferred);
+        next = deferred -= minimum(deferred, region);
+      }
+      if (surface.is_furthest(queue[next])) break;
+    }
+    if (!surface.add(queue[next++])) return false;
   }
   return true;
 }
