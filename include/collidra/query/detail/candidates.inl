@@ -34,12 +34,14 @@ struct id_query {
   Take& take;
   std::uint32_t* const first;
   std::uint32_t* last;
+  bool is_stopped = false;  ///< By the visitor, at a node, where a walk cannot be ended.
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& /*keys*/) const {
     return box.touches(boxes);
   }
 
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
+    if (is_stopped) return false;
     last = append_lanes(leaf.ids, box.touches(leaf), last);
     return last - first <= flush_threshold || flush();
   }
@@ -55,6 +57,26 @@ struct id_query {
     return (*this)(first, static_cast<unsigned>(std::exchange(last, first) - first));
   }
 };
+
+/// Takes the leaves that are inside the box at once, without reading their corners.
+template <class T, class Take>
+COLLIDRA_INLINE unsigned open_children(const tree_source<T>& source, tree_link link,
+                                       id_query<T, Take>& query, lanes<T>& /*keys*/) {
+  const node<T>& parent = block_at<node<T>>(source.blocks, link);
+  unsigned open = query.box.touches(parent.boxes);
+  unsigned inside = open & query.box.contains(parent.boxes);
+  if (inside == 0) return open;
+  if (query.is_stopped) return 0;
+  do {
+    const unsigned lane = take_lowest_bit(inside);
+    const tree_link child = parent.links[lane];
+    std::memcpy(query.last, &block_at<leaf_ids>(source.blocks, child), sizeof(leaf_ids));
+    query.last += is_leaf(child) ? leaf_size(child) : 0;
+    open ^= unsigned{is_leaf(child)} << lane;
+  } while (inside != 0);
+  if (query.last - query.first > query.flush_threshold) query.is_stopped = !query.flush();
+  return open;
+}
 
 /// The search of a compact tree, where reading corners from the mesh is most of the cost. A leaf
 /// inside the box needs none. The others are read a batch at a time, so their cache misses overlap.
@@ -134,7 +156,7 @@ private:
 /// Calls `take(id)` for each, until it returns false.
 template <class Source, class T, class Take>
 void find_candidate_ids(tag /*backend*/, const Source source, const bounds<T>& box, Take take) {
-  std::uint32_t ids[id_query<T, Take>::flush_threshold + tree_width];
+  std::uint32_t ids[id_query<T, Take>::flush_threshold + tree_width * tree_width];
   id_query<T, Take> query{region<T>(box), take, ids, ids};
   if constexpr (std::is_same_v<Source, tree_source<T>>) {
     if (!source.has_full_leaves) {
