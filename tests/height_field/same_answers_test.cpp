@@ -111,7 +111,8 @@ void ask_each_walk(const Index& index, const std::vector<probe<T>>& probes, answ
     const vec half{size, size, size};
     for_each_candidate(index, aabb<vec>{at, at + half},
                        [&](std::uint32_t id) { log.add("candidate", log.id(id)); });
-    if (const auto hit = sweep(index, sphere<vec>{at, size / 4}, direction * T(9))) {
+    const T radius = log.round % 16 == 10 ? size * 4 : size / 4;
+    if (const auto hit = sweep(index, sphere<vec>{at, radius}, direction * T(9))) {
       log.add("sweep", log.id(hit->triangle), hit->t, hit->point, hit->normal, hit->depth);
     }
   }
