@@ -101,11 +101,24 @@ constexpr bool needs_median_split(std::uint32_t count, unsigned depth) {
 }
 
 /// An inner node, which splits a run of more than eight primitives at `middle`. A side with more
-/// than eight has a node of its own, later in the array.
+/// than eight has a node of its own. The root is node 0.
 struct binary_node {
   std::uint32_t middle;
   std::uint32_t children[2];  ///< The number of each side's node, or 0 for a leaf.
   float area;                 ///< `half_area` of the whole run.
+};
+
+/// A run of primitives, and the binary node over them unless they are a leaf.
+struct binary_subtree {
+  std::uint32_t begin, end, root;
+
+  std::uint32_t count() const { return end - begin; }
+  bool is_leaf() const { return count() <= tree_width; }
+  binary_subtree side(const binary_node* nodes, int which) const {
+    const binary_node& parent = nodes[root];
+    return {which == 0 ? begin : parent.middle, which == 0 ? parent.middle : end,
+            parent.children[which]};
+  }
 };
 
 }  // namespace COLLIDRA_ISA

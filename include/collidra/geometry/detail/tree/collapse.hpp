@@ -27,19 +27,6 @@ struct subtree_costs {
   std::uint32_t leaves = 1;
 };
 
-/// A run of primitives, and the binary node over them unless they are a leaf.
-struct binary_subtree {
-  std::uint32_t begin, end, root;
-
-  std::uint32_t count() const { return end - begin; }
-  bool is_leaf() const { return count() <= tree_width; }
-  binary_subtree side(const binary_node* nodes, int which) const {
-    const binary_node& parent = nodes[root];
-    return {which == 0 ? begin : parent.middle, which == 0 ? parent.middle : end,
-            parent.children[which]};
-  }
-};
-
 /// Picks subtrees to be the threads' tasks. None lies in another, so their least size bounds their
 /// number. The caller does the nodes above them, and any smaller subtrees beside them.
 class subtree_tasks {

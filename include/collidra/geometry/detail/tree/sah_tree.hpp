@@ -7,6 +7,7 @@
 #include "../../../core/buffer.hpp"
 #include "../../../core/detail/insertion_sort.hpp"
 #include "../../../core/parallel_for.hpp"
+#include "reinsertion.hpp"
 #include "sah_split.hpp"
 
 namespace collidra::detail {
@@ -122,7 +123,7 @@ bool make_sah_tree(const Boxes& boxes, buffer<std::uint32_t, Alloc>& ids,
              merged(whole.centroids, parts[i].centroids)};
   }
   sah_splitter(items.data(), nodes.data(), ids.data()).split_all(whole, threads);
-  return true;
+  return improve_top(items.data(), whole, nodes.data(), ids);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -56,12 +56,15 @@ private:
     return list_children(part.side(binary_nodes_, 1), lanes - first, out);
   }
 
-  /// Leaves first, and then the nodes with the fewest primitives. Those are the largest primitives,
-  /// and end an any-hit ray soonest.
-  static void sort_by_count(binary_subtree* children, std::size_t count) {
-    insertion_sort(children, count, children, [](const binary_subtree& a, const binary_subtree& b) {
-      return maximum(a.count(), tree_width) < b.count();
-    });
+  /// Leaves first, and then the nodes with the most area for each primitive. Those have the largest
+  /// primitives, and end an any-hit ray soonest.
+  void sort_by_size(binary_subtree* children, std::size_t count) const {
+    const auto size = [this](const binary_subtree& part) {
+      return part.is_leaf() ? largest<float> : binary_nodes_[part.root].area / float(part.count());
+    };
+    insertion_sort(
+        children, count, children,
+        [&](const binary_subtree& a, const binary_subtree& b) { return size(a) > size(b); });
   }
 
   static tree_link allocate(std::size_t& next, std::size_t bytes, unsigned primitive_count) {
@@ -77,7 +80,7 @@ private:
     const auto count =
         static_cast<std::size_t>(list_children(whole, tree_width, children) - children);
     tree_link links[tree_width] = {};
-    sort_by_count(children, count);
+    sort_by_size(children, count);
     for (std::size_t i = 0; i < count; ++i) {
       links[i] = children[i].is_leaf() ? write_leaf(children[i]) : write_node(children[i]);
     }
