@@ -60,6 +60,103 @@ TEST_CASE("A crate on more triangles than one batch holds has its four corners")
                 up, 0.25, rectangle(0.1F, 0.2F, 5.9F, 5.8F));
 }
 
+TEST_CASE("Deep manifolds are the same among so many triangles that few of them are kept at hand") {
+  support::random numbers(21);
+  const auto ground =
+      support::height_field(6, [&](double, double) { return numbers.between(0, 0.6); });
+  // The filter leaves the dust out, but only after it has crowded out the ground.
+  auto dusty = ground;
+  for (int i = 0; i < 300; ++i) {
+    const dvec3 speck = dvec3{3, 0.3, 3} + numbers.in_cube(-0.05, 0.05);
+    dusty.add(speck, speck + dvec3{0.01, 0, 0}, speck + dvec3{0, 0.01, 0});
+  }
+  const auto crowded = build_bvh(dusty.view());
+  const support::all_indexes indexes(ground.view());
+  const auto numbers_in = [](const manifolds& all) {
+    std::vector<double> flat;
+    for (const auto& one : all) {
+      for (const auto& [at, depth, id, triangle] : one.points)
+        flat.insert(flat.end(),
+                    {at.x, at.y, at.z, depth, dot(at, one.normal), double(id), double(triangle)});
+    }
+    return flat;
+  };
+  for (int round = 0; round < 60; ++round) {
+    CAPTURE(round);
+    const point turn = detail::convert<float>(numbers.in_cube(-1, 1));
+    const box<point> crate{detail::convert<float>(dvec3{3, 0.3, 3} + numbers.in_cube(-0.3, 0.3)),
+                           {1.5, 1, 0.75},
+                           {turn.x, turn.y, turn.z, 1}};
+    manifold_list<point> expected;
+    for_each_manifold(*crowded, crate, expected, [](std::uint32_t id) { return id < 72; });
+    REQUIRE_FALSE(expected.all.empty());
+    indexes.each([&](const auto& index) {
+      CHECK(numbers_in(manifolds_of(index, crate)) == numbers_in(expected.all));
+    });
+  }
+}
+
+TEST_CASE("A box's face and a triangle have the points and names that the general clipper gives") {
+  using namespace detail;
+  support::random numbers(22);
+  int points = 0;
+  for (int round = 0; round < 600; ++round) {
+    CAPTURE(round);
+    // Every other round has corners on edges, and edges along each other.
+    const bool is_on_grid = round % 2 == 0;
+    const auto corner = [&] {
+      const dvec3 at = numbers.in_cube(-2.5, 2.5);
+      return is_on_grid ? dvec3{std::round(at.x), -0.5, std::round(at.z)}
+                        : dvec3{at.x, at.y / 8, at.z};
+    };
+    const corners<double> triangle{corner(), corner(), corner()};
+    const dvec3 turn = numbers.in_cube(-0.3, 0.3) * (is_on_grid ? 0 : 1), normal{0, 1, 0};
+    const convex crate = as_convex(
+        box_shape{{0, 0, 0}, {1, 1, 2}, rotation_matrix(quat<double>{turn.x, turn.y, turn.z, 1})});
+    const feature of_triangle(triangle, normalized(area_normal(triangle)), 5);
+    feature face;
+    face.find(crate, -normal, {0, 0, 0}, shape_owner);
+    patch quick, general;
+    quick.start(normal, 2);
+    general.start(normal, 2);
+    feature_clipper clipper({of_triangle, 0, 0}, side_of(crate, face), 0.25, 5, quick);
+    if (!clipper.has_small_faces()) continue;
+    baseline::clip_to_triangle({}, clipper);
+    feature_clipper({of_triangle, 0, 0}, side_of(crate, face), 0.25, 5, general).run();
+    // Where three edges meet, a point may be named after any two of them.
+    const auto holds = [&](const patch& whole, const patch& part) {
+      return std::all_of(part.points, part.points + part.count, [&](const patch_point& a) {
+        return std::any_of(whole.points, whole.points + whole.count, [&](const patch_point& b) {
+          return length(a.at - b.at) + std::abs(a.depth - b.depth) < 1e-9 &&
+                 (a.id == b.id || (is_on_grid && !a.is_at_vertex()));
+        });
+      });
+    };
+    CHECK(holds(quick, general));
+    CHECK(holds(general, quick));
+    points += general.count;
+  }
+  CHECK(points > 1500);
+}
+
+TEST_CASE("Contacts are sorted however their depths bunch together") {
+  support::random numbers(23);
+  for (const std::uint32_t count : {0U, 1U, 4U, 5U, 13U, 100U, 511U, 512U}) {
+    for (const double deep_share : {0.0, 0.05, 0.5, 1.0}) {
+      std::vector<detail::batch_entry> entries;
+      std::multiset<std::uint64_t> expected;
+      for (std::uint32_t i = 0; i < count; ++i) {
+        const double deepness = numbers.between(0, 1) < deep_share ? numbers.between(1, 40) : 0;
+        entries.emplace_back(deepness, i * 7919 % 521, 0);
+        expected.insert(entries.back().key());
+      }
+      detail::bucket_sort<512>(entries.data(), count);
+      CHECK(std::equal(expected.begin(), expected.end(), entries.begin(),
+                       [](std::uint64_t key, const auto& entry) { return key == entry.key(); }));
+    }
+  }
+}
+
 TEST_CASE("A crate in a corner has two manifolds, with ids of their own") {
   auto room = tiles(6);
   for (std::size_t id = 0; id < 72; ++id) {

@@ -38,8 +38,6 @@ COLLIDRA_INLINE contact<Vec> make_contact(const penetration& found, std::uint32_
 
 template <class Vec, class Source, class Shape, class Visitor, class Filter>
 struct contact_reporter {
-  static constexpr bool needs_points = true;
-
   Source source;
   const Shape& shape;
   Visitor& visit;

@@ -59,7 +59,7 @@ inline namespace COLLIDRA_ISA {
 
 /// Calls `visit(manifold)` for each flat patch where a convex shape touches a mesh, or comes within
 /// `options.margin` of it. Triangles in one plane make one patch, and internal edges never show,
-/// whatever `options.seams` says. It takes about 80 KB of stack.
+/// whatever `options.seams` says. It takes about 90 KB of stack, or 110 KB in `double`.
 template <class Index, class Shape, class Visitor, class Options = keep_all,
           detail::if_index<Index> = 0>
 void for_each_manifold(const Index& index, const Shape& shape, Visitor&& visit,

@@ -50,6 +50,15 @@ struct box_polyhedron {
     return maximum(abs(at.x) - half.x, abs(at.y) - half.y, abs(at.z) - half.z);
   }
 
+  /// The widest along its own three axes.
+  COLLIDRA_INLINE quad gap_at_faces(const quad_triangles& world) const {
+    const quad_triangles t = into_frame(axes, world);
+    const quad_vec half = four(shape.half_extents);
+    const quad_vec low = minimum(t.points[0], t.points[1], t.points[2]) - half;
+    const quad_vec high = maximum(t.points[0], t.points[1], t.points[2]) + half;
+    return maximum(maximum(low.x, low.y, low.z), -minimum(high.x, high.y, high.z));
+  }
+
 private:
   /// For an axis that has only the components `U` and `V`.
   template <quad quad_vec::*U, quad quad_vec::*V, class Test>
@@ -69,6 +78,28 @@ COLLIDRA_NOINLINE inline void collide(const box_shape& shape, const quad_triangl
   greatest_separation test(noise, margin);
   box_polyhedron{shape}.try_axes(t, wanted, test);
   test.finish(shape.axes, found);
+  finish_contacts(shape, t, wanted, noise, margin, found);
+}
+
+/// A triangle is at least as deep as its deepest corner. So if leaving by a face takes no longer,
+/// as for most small triangles, no other axis is shorter.
+COLLIDRA_NOINLINE inline void find_gaps(const box_shape& shape, const quad_triangles& t,
+                                        unsigned wanted, double margin, quad_contacts& found) {
+  const box_polyhedron box{shape};
+  const quad corner =
+      minimum(box.height_of(t.points[0]), box.height_of(t.points[1]), box.height_of(t.points[2]));
+  const quad is_plain = (corner <= box.gap_at_faces(t)) & (corner < four(0));
+  if ((wanted & ~bits(is_plain)) == 0) {
+    found.gap = corner;
+    found.touching = wanted;
+    return;
+  }
+  const quad noise = t.noise();
+  greatest_separation test(noise, margin);
+  box.try_axes(t, wanted, test);
+  test.finish(shape.axes, found);
+  found.gap = select(is_plain, corner, found.gap);
+  found.normal = four(dvec3{0, 0, 0});  // So the compiler leaves out the work of finding it.
   finish_contacts(shape, t, wanted, noise, margin, found);
 }
 

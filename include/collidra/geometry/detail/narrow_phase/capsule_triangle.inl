@@ -87,6 +87,13 @@ COLLIDRA_INLINE unsigned touching_slots(const Shape& shape, const quad_triangles
   return found.touching & wanted;
 }
 
+/// `collide`, for a caller that needs no normals and no points.
+template <class Shape>
+COLLIDRA_INLINE void find_gaps(const Shape& shape, const quad_triangles& t, unsigned wanted,
+                               double margin, quad_contacts& found) {
+  collide(shape, t, wanted, margin, found);
+}
+
 /// Any shape's contact with the triangle in the first slot.
 template <class Shape>
 penetration penetration_of(const Shape& shape, const quad_triangles& t) {

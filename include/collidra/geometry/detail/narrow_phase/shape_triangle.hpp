@@ -4,6 +4,7 @@
 //   collide               the gap (minus the penetration depth) and the normal of each triangle
 //                         that is within a margin; where they are apart, also the closest point
 //   find_contact_points   then, their contact points
+//   find_gaps             `collide`, without the normals and the points
 //   touching_slots        only which of them `collide` would find touching
 //   time_of_impact        when a moving shape first touches each
 //   contact_at_impact     the point and the normal at that time, for one triangle

@@ -15,6 +15,19 @@ inline namespace COLLIDRA_ISA {
 /// The `owner`s of features. A triangle's is its id.
 inline constexpr std::uint32_t shape_owner = no_id - 1, target_owner = no_id;
 
+inline std::uint32_t next_corner(std::uint32_t i, std::uint32_t count) {
+  return i + 1 == count ? 0 : i + 1;
+}
+
+/// The same either way round, and from either face.
+inline std::uint32_t edge_name(const feature& face, std::uint32_t i) {
+  return face.names[i] + face.names[next_corner(i, face.count)];
+}
+
+inline std::uint32_t crossing_name(std::uint32_t first, std::uint32_t second) {
+  return name_of(minimum(first, second), maximum(first, second));
+}
+
 /// Both features are measured from the shape's centre.
 class feature_clipper {
 public:
@@ -32,6 +45,20 @@ public:
                   patch& out)
       : target_(target), shape_(shape), margin_(margin), triangle_(triangle), out_(out) {}
 
+  const feature& target() const { return target_.face; }
+  const feature& shape() const { return shape_.face; }
+  const dvec3& normal() const { return out_.normal; }
+  /// Lengths below this are rounding.
+  double slack() const { return mul(out_.tolerance(), 0x1p-20); }
+
+  /// Whether `run` would clip a face of up to four corners to a triangle, with neither near
+  /// edge-on.
+  bool has_small_faces() const {
+    const double shape_facing = abs(dot(shape_.face.normal, out_.normal));
+    return target_.face.count == 3 && shape_.face.count <= 4 && shape_facing > 0.25 &&
+           2 * abs(dot(target_.face.normal, out_.normal)) >= shape_facing;
+  }
+
   /// Adds the points that are within the margin.
   COLLIDRA_NOINLINE void run() {
     const double target_facing = abs(dot(target_.face.normal, out_.normal));
@@ -46,7 +73,19 @@ public:
 
   /// Adds a point on the target that clipping did not find.
   void add_witness(const dvec3& on_target, double depth) {
-    add(on_target, depth, name_of(triangle_, no_id), false);
+    add(on_target, depth, name_of(triangle_, no_id), place::maybe_near_vertex);
+  }
+
+  /// What is known of a point's place on the shape's face.
+  enum class place { at_vertex, maybe_near_vertex, far_from_vertices };
+
+  /// Adds a point if it is within the margin. `gap` is between the cores.
+  COLLIDRA_INLINE void add_between(const dvec3& on_core, double gap, std::uint32_t name,
+                                   place where) {
+    const double depth = target_.radius + shape_.radius - gap;
+    if (depth >= -margin_ - slack()) {
+      add(on_core + out_.normal * target_.radius, maximum(depth, 0 - margin_), name, where);
+    }
   }
 
 private:
@@ -59,17 +98,8 @@ private:
     bool is_original;
   };
 
-  static std::uint32_t next_of(std::uint32_t i, std::uint32_t count) {
-    return i + 1 == count ? 0 : i + 1;
-  }
-
-  /// The same either way round, and from either face.
-  static std::uint32_t edge_name(const feature& face, std::uint32_t i) {
-    return face.names[i] + face.names[next_of(i, face.count)];
-  }
-
-  static std::uint32_t crossing_name(std::uint32_t first, std::uint32_t second) {
-    return name_of(minimum(first, second), maximum(first, second));
+  static place place_of(bool is_vertex) {
+    return is_vertex ? place::at_vertex : place::maybe_near_vertex;
   }
 
   void load(const feature& incident) {
@@ -82,7 +112,7 @@ private:
 
   /// Keeps the side of a plane that `inward` points to. What lies in it but for rounding stays.
   COLLIDRA_INLINE void clip(const dvec3& corner, const dvec3& inward, std::uint32_t edge) {
-    const double level = dot(inward, corner) - mul(max_abs(inward), mul(out_.tolerance(), 0x1p-20));
+    const double level = dot(inward, corner) - mul(max_abs(inward), slack());
     double heights[capacity];
     bool is_cut = false;
     for (std::uint32_t i = 0; i < count_; ++i) {
@@ -93,7 +123,7 @@ private:
 
     std::uint32_t kept = 0;
     for (std::uint32_t i = 0; i < count_ && kept + 2 <= capacity; ++i) {
-      const std::uint32_t next = next_of(i, count_);
+      const std::uint32_t next = next_corner(i, count_);
       const vertex& from = now_[i];
       const bool is_in = heights[i] >= 0;
       if (is_in) spare_[kept++] = from;
@@ -115,7 +145,7 @@ private:
     const dvec3 up = facing < 0 ? -normal : normal;
     for (std::uint32_t i = 0; i < reference.count && count_ != 0; ++i) {
       const dvec3& corner = reference.points[i];
-      clip(corner, cross(up, reference.points[next_of(i, reference.count)] - corner),
+      clip(corner, cross(up, reference.points[next_corner(i, reference.count)] - corner),
            edge_name(reference, i));
     }
     const dvec3 rate = reference.normal * (1 / facing);
@@ -123,7 +153,7 @@ private:
       const dvec3& at = now_[i].at;
       const double height = dot(rate, at - reference.points[0]);
       add_between(is_target ? at - normal * height : at, is_target ? height : -height, now_[i].name,
-                  is_target && now_[i].is_original);
+                  place_of(is_target && now_[i].is_original));
     }
   }
 
@@ -144,23 +174,14 @@ private:
       const dvec3 offset = now_[i].at - on_edge;
       if (length(cross(offset, out_.normal)) <= widest) {
         add_between(on_edge + across * mul(dot(offset, across), share), dot(offset, out_.normal),
-                    now_[i].name, now_[i].is_original);
+                    now_[i].name, place_of(now_[i].is_original));
       }
     }
   }
 
-  /// `gap` is between the cores.
-  COLLIDRA_INLINE void add_between(const dvec3& on_core, double gap, std::uint32_t name,
-                                   bool is_vertex) {
-    const double depth = target_.radius + shape_.radius - gap;
-    if (depth >= -margin_ - mul(out_.tolerance(), 0x1p-20)) {
-      add(on_core + out_.normal * target_.radius, maximum(depth, 0 - margin_), name, is_vertex);
-    }
-  }
-
-  COLLIDRA_INLINE void add(const dvec3& at, double depth, std::uint32_t name, bool is_vertex) {
-    patch_point point{at, depth, name, triangle_, is_vertex ? 0 : infinity<double>};
-    if (!is_vertex) name_after_near_vertex(point);
+  COLLIDRA_INLINE void add(const dvec3& at, double depth, std::uint32_t name, place where) {
+    patch_point point{at, depth, name, triangle_, where == place::at_vertex ? 0 : infinity<double>};
+    if (where == place::maybe_near_vertex) name_after_near_vertex(point);
     out_.add(point);
   }
 

@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "../../../core/detail/bucket_sort.hpp"
 #include "../../../core/detail/id_table.hpp"
 #include "../../contacts.hpp"
+#include "../shape/triangle_queue.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -21,7 +23,7 @@ public:
       : key_(std::uint64_t{top_level - static_cast<std::uint32_t>(
                                            minimum(deepness * levels, double{top_level}))}
                  << 40 |
-             std::uint64_t{id} << 8 | place % places) {}
+             std::uint64_t{id} << 8 | place) {}
 
   /// Its depth over the least that is deep, or 0 if it is less.
   COLLIDRA_INLINE double deepness() const {
@@ -29,7 +31,7 @@ public:
   }
   COLLIDRA_INLINE std::uint32_t id() const { return static_cast<std::uint32_t>(key_ >> 8); }
   COLLIDRA_INLINE unsigned place() const { return static_cast<unsigned>(key_ % places); }
-  COLLIDRA_INLINE bool operator<(const batch_entry& other) const { return key_ < other.key_; }
+  COLLIDRA_INLINE std::uint64_t key() const { return key_; }
 
 private:
   /// No contact is deeper than the shape's half diagonal, which is a deepness of 28.
@@ -43,16 +45,19 @@ private:
 template <class T>
 class contact_batch {
 public:
-  static constexpr bool needs_points = false;
+  /// Triangles wait here for the narrow phase. A batch that did not fill it `has_triangles` in it
+  /// still, which pays since the mesh is seldom in cache.
+  triangle_queue<T, batch_entry::places - 4> queue;
+  bool has_triangles = false;
 
-  contact_batch(double least_deep, any_filter filter, std::uint32_t instance)
-      : least_deep_(least_deep), filter_(filter), instance_(instance) {}
+  contact_batch(any_filter filter, std::uint32_t instance) : filter_(filter), instance_(instance) {}
 
   /// Moves on to the ids that are left. False if there are none.
   bool start_next() {
     first_ = end_;
     end_ = no_id;
     count_ = 0;
+    has_triangles = true;
     return first_ != no_id;
   }
 
@@ -65,26 +70,22 @@ public:
     return wanted;
   }
 
-  COLLIDRA_INLINE bool operator()(const triangle_queue<T>& queue, unsigned place,
-                                  const penetration& found) {
+  /// Takes a triangle of the queue.
+  COLLIDRA_INLINE void add(unsigned place, double deepness) {
     const std::uint32_t id = queue.ids[place];
-    if (id >= end_ || !keeps(filter_, triangle_key{instance_} << 32 | id)) return true;
-    if (count_ < batch_entry::places) triangles_[count_] = queue.triangle(place);
-    entries_[count_] = {found.depth > least_deep_ ? found.depth / least_deep_ : 0, id, count_};
+    if (id >= end_ || !keeps(filter_, triangle_key{instance_} << 32 | id)) return;
+    entries_[count_] = {deepness, id, place};
     if (COLLIDRA_UNLIKELY(++count_ == capacity)) trim();
-    return true;
   }
 
+  /// Copies of the last follow them, so that they can be read eight at a time.
   span<const batch_entry> in_order() {
     // How many came after the last trim depends on the walk.
     if (end_ != no_id) trim();
-    std::sort(entries_, entries_ + count_, ascending{});
+    bucket_sort<capacity>(entries_, count_);
+    if (count_ != 0) std::fill_n(entries_ + count_, tree_width, entries_[count_ - 1]);
     return {entries_, count_};
   }
-
-  /// A small batch keeps the triangles that the walk has read, since the mesh is seldom in cache.
-  bool has_triangles() const { return count_ <= batch_entry::places; }
-  const corners<T>& triangle_of(batch_entry entry) const { return triangles_[entry.place()]; }
 
 private:
   static constexpr unsigned capacity = 2048, most_kept = 1536;
@@ -97,12 +98,10 @@ private:
     end_ = entries_[most_kept].id();
   }
 
-  double least_deep_;
   any_filter filter_;
   std::uint32_t instance_, first_ = 0, end_ = 0;
   unsigned count_ = 0;
-  batch_entry entries_[capacity];
-  corners<T> triangles_[batch_entry::places];
+  batch_entry entries_[capacity + tree_width];
 };
 
 }  // namespace COLLIDRA_ISA

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "../../contacts.hpp"
 #include "contact_batch.hpp"
@@ -35,9 +36,10 @@ dvec3 patch_normal(const Source& source, smoothing how, const Shape& shape,
   }
   const penetration found{contact.own.point + shape.center, contact.own.normal, contact.own.depth};
   const dvec3 cover =
-      contact_with_cover(source, shape, triangle, found, face_sides::both, how).normal;
+      contact_with_cover(source, shape, triangle, contact.front, found, face_sides::both, how)
+          .normal;
   if (cover == dvec3{0, 0, 0}) {
-    const smoothed_normal own = smooth_normal(source, shape, triangle, found, how);
+    const smoothed_normal own = smooth_normal(source, shape, triangle, contact.front, found, how);
     return own.is_covered ? dvec3{0, 0, 0} : own.normal;
   }
   // The surface that a triangle is buried under gives all the points that it would. But one that
@@ -63,12 +65,19 @@ bool find_manifolds(const Region& region, const Source& source, const surroundin
   const convex solid = as_convex(shape);
   mesh_patches patches(solid, margin, around.seam_degrees, visit);
   const smoothing how(around.filter, around.seam_degrees);
-  for (contact_batch<typename Source::scalar_type> batch(patches.least_deep_depth(), around.filter,
-                                                         instance);
-       batch.start_next();) {
+  using scalar = typename Source::scalar_type;
+  // In a scene, a triangle's neighbours may be in other members.
+  constexpr bool is_alone = std::is_same_v<Around, Source>;
+  for (contact_batch<scalar> batch(around.filter, instance); batch.start_next();) {
+    nearby_triangles<scalar> nearby;
+    nearby.is_complete = is_alone;
     const bool goes_on = on_active_backend([&](auto tag) {
-      fill_batch(tag, region, shape, margin, batch);
-      return add_to_patches(tag, source, around.source, how, shape, batch, patches);
+      fill_batch(tag, region, shape, margin, patches.least_deep_depth(), batch, nearby);
+      if constexpr (is_alone)
+        return add_to_patches(tag, source, source_with_nearby<Source>{source, nearby}, how, shape,
+                              batch, patches);
+      else
+        return add_to_patches(tag, source, around.source, how, shape, batch, patches);
     });
     if (!goes_on) return false;
   }

@@ -4,8 +4,12 @@
 #include <cstdint>
 
 #include "../../../geometry/detail/narrow_phase/convex_triangle.hpp"
+#include "../../../simd/detail/triples.hpp"
 #include "../shape/buried_faces.hpp"
 #include "clip_features.hpp"
+
+#define COLLIDRA_KERNEL "../../query/detail/manifold/clip_to_triangle.inl"
+#include "../../../simd/detail/each_backend.inl"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -67,7 +71,7 @@ public:
         is_coplanar = true;
         if (!other.holds_deepest && other.depth <= least_deep_depth()) continue;
         // Whatever edges it has, leaving that patch leaves it too.
-        clip(found, other.points, [](feature_clipper& clipper) { clipper.run(); });
+        clip(found, other.points, [](feature_clipper& clipper) { add_points(clipper); });
         return true;
       }
     }
@@ -81,7 +85,7 @@ public:
     slot made;
     start(made, found, normal);
     clip(found, made.points, [&](feature_clipper& clipper) {
-      clipper.run();
+      add_points(clipper);
       if (made.points.reaches(found.own.depth)) return;
       if (found.own.depth > unreached_.own.depth) {
         unreached_ = found;
@@ -155,6 +159,11 @@ private:
     feature_clipper clipper({of_triangle, 0, 0}, side_of(shape_, of_shape_), margin_, found.id,
                             out);
     use(clipper);
+  }
+
+  static void add_points(feature_clipper& clipper) {
+    if (!clipper.has_small_faces()) return clipper.run();
+    on_active_backend([&](auto tag) { clip_to_triangle(tag, clipper); });
   }
 
   /// A contact's point is within the shape, and so need not be the one over the deepest of a rim.

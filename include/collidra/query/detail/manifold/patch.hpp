@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "../../../geometry/detail/convex/convex.hpp"
+#include "../../../geometry/detail/tree/packed_box.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -105,6 +106,10 @@ private:
     return u * 0.9553 + cross(normal, u) * 0.2955;
   }
 
+  /// As parts of a score.
+  static constexpr double near_tie = 0x1p-10;
+  static double favor_of(const patch_point& point) { return point.is_at_vertex() ? 0x1p-6 : 0; }
+
   /// Of the points from `first` on, the one with the highest `score(number)`. A vertex of the shape
   /// wins a near tie, and then the earlier point, so that rounding does not change the choice.
   template <class Score>
@@ -113,14 +118,37 @@ private:
     double bar = -infinity<double>;
     for (int i = first; i < count; ++i) {
       const double own = score(i);
-      const double weighed = own + mul(abs(own), points[i].is_at_vertex() ? 0x1p-6 : 0);
+      const double weighed = own + mul(abs(own), favor_of(points[i]));
       if (!(weighed > bar)) continue;
       best = i;
       top = own;
-      bar = weighed + mul(abs(own), 0x1p-10);
+      bar = weighed + mul(abs(own), near_tie);
     }
     return best;
   }
+
+  using scores = four_of<double>;
+
+  /// `best_from`, for four scores at once.
+  struct best_of_four {
+    scores best = scores::all(0), bar = scores::all(-infinity<double>);
+
+    COLLIDRA_INLINE void offer(int number, const scores& own, const patch_point& point) {
+      const scores weighed = own + abs(own) * scores::all(favor_of(point));
+      const scores wins = weighed > bar;
+      best = select(wins, scores::all(number), best);
+      bar = select(wins, weighed + abs(own) * scores::all(near_tie), bar);
+    }
+
+    /// A bit for each winner.
+    COLLIDRA_INLINE unsigned numbers() const {
+      double all[4];
+      best.store(all);
+      unsigned set = 0;
+      for (const double number : all) set |= 1U << static_cast<int>(number);
+      return set;
+    }
+  };
 
   /// Moves that point to `slot`, keeping the others in order, and returns its score.
   template <class Score>
@@ -160,21 +188,14 @@ private:
   COLLIDRA_NOINLINE void keep_outline() {
     const dvec3 u = skew_tangent(), v = cross(normal, u), from = deepest().at;
     unsigned kept = 1U << (&deepest() - points);
-    double along[capacity], across[capacity];
+    best_of_four forward, backward;
     for (int i = 0; i < count; ++i) {
-      along[i] = dot(u, points[i].at - from);
-      across[i] = dot(v, points[i].at - from);
+      const double along = dot(u, points[i].at - from), across = dot(v, points[i].at - from);
+      const scores own = scores::of(along, across, along + across, along - across);
+      forward.offer(i, own, points[i]);
+      backward.offer(i, -own, points[i]);
     }
-    const auto keep_both_ends = [&](auto score) {
-      double top = 0;
-      kept |= 1U << best_from(0, score, top);
-      kept |= 1U << best_from(
-                  0, [&](int i) { return -score(i); }, top);
-    };
-    keep_both_ends([&](int i) { return along[i]; });
-    keep_both_ends([&](int i) { return across[i]; });
-    keep_both_ends([&](int i) { return along[i] + across[i]; });
-    keep_both_ends([&](int i) { return along[i] - across[i]; });
+    kept |= forward.numbers() | backward.numbers();
     for (count = 0; kept != 0;) points[count++] = points[take_lowest_bit(kept)];
   }
 

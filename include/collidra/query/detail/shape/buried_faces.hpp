@@ -50,15 +50,15 @@ inline bool is_below(const corners<double>& triangle, const corners<double>& cov
 /// Looks for another triangle, the cover, that hides a contact from the shape's centre.
 class burial_test {
 public:
-  /// Only the `faces` of a cover count.
-  burial_test(const corners<double>& triangle, const penetration& found, const dvec3& shape_center,
-              double rounding, face_sides faces)
+  /// `front` is the triangle's unit normal. Only the `faces` of a cover count.
+  burial_test(const corners<double>& triangle, const dvec3& front, const penetration& found,
+              const dvec3& shape_center, double rounding, face_sides faces)
       : triangle_(triangle),
         point_(found.point),
         normal_(found.normal),
         center_(shape_center),
-        face_(normalized(area_normal(triangle))),
-        side_(dot(face_, center_ - point_) < 0 ? -face_ : face_),
+        face_(front),
+        side_(face_ * (dot(face_, center_ - point_) < 0 ? -1 : 1)),
         rounding_(rounding),
         slack_(meeting_slack(triangle, rounding)),
         most_rise_(mul(diagonal_of(triangle), 2 * most_cover_tilt)),

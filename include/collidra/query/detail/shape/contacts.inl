@@ -79,8 +79,7 @@ bool find_overlap(tag /*backend*/, const Source source, const Shape& shape, Filt
     return !walk_region(with_slabs(source, query.reach), query.reach, query);
 }
 
-/// Calls `take(queue, place, penetration)` for each contact, the last of them in `flush`. Its point
-/// is only found if `Take::needs_points`.
+/// Calls `take(queue, place, penetration)` for each contact, the last of them in `flush`.
 template <class T, class Shape, class Take>
 struct contact_query : shape_region<T, Shape> {
   Take& take;
@@ -107,7 +106,7 @@ struct contact_query : shape_region<T, Shape> {
       quad_contacts found;
       collide(solid, triangles, used, this->margin, found);
       const unsigned touching = found.touching & used;
-      if constexpr (Take::needs_points) find_contact_points(solid, triangles, touching, found);
+      find_contact_points(solid, triangles, touching, found);
       if (!report(first, touching, found)) return false;
     }
     return true;

@@ -26,20 +26,21 @@ enum class neighbor_search : bool { quick, full };
 /// Looks at the triangles around one contact. Their order does not matter.
 class internal_edge_test {
 public:
-  /// `slack` is how far apart two things may be and still meet.
-  internal_edge_test(const corners<double>& triangle, const dvec3& at, const dvec3& normal,
+  /// `front` is the triangle's unit normal, and `slack` how far apart two things may be and still
+  /// meet.
+  internal_edge_test(const dvec3& front, const dvec3& at, const dvec3& normal,
                      const dvec3& shape_center, double slack, double seam_sine,
                      neighbor_search search)
       : at_(at),
         to_shape_(shape_center - at_),
         normal_(normal),
-        face_(normalized(area_normal(triangle))),
+
         slack_(slack),
         seam_sine_(seam_sine),
         search_(search) {
     // The centre tells the side: past an edge, a box's minimum translation can lead under the face.
-    if (dot(face_, to_shape_) < 0) face_ = -face_;
-    const dvec3 lean = normal_ - face_ * dot(face_, normal_);
+    face_ = front * (dot(front, to_shape_) < 0 ? -1 : 1);
+    const dvec3 lean = normal - front * dot(front, normal);
     const double size = length(lean);
     if (size > least_lean) lean_ = lean / size;
   }

@@ -6,11 +6,13 @@
 #pragma once
 
 #include <optional>
+#include <type_traits>
 
 #include "../../../geometry/detail/convex/convex.hpp"
 #include "../../../geometry/detail/narrow_phase/shape_triangle.hpp"
 #include "../../candidates.hpp"
 #include "internal_edge_test.hpp"
+#include "nearby_triangles.hpp"
 
 #define COLLIDRA_KERNEL "../../query/detail/shape/neighbors.inl"
 #include "../../../simd/detail/each_backend.inl"
@@ -68,7 +70,7 @@ COLLIDRA_NOINLINE std::optional<surface_end> find_surface_end(const Source& sour
     const double distance = distance_to_leave(triangle, at, way);
     if (distance + slack >= length(ahead)) break;
     const auto test_at = [&](const dvec3& point, neighbor_search search) {
-      internal_edge_test test(triangle, point, way, shape_center, slack, how.seam_sine, search);
+      internal_edge_test test(front, point, way, shape_center, slack, how.seam_sine, search);
       look_around(source, test, how.filter);
       return test;
     };
@@ -101,11 +103,11 @@ struct smoothed_normal {
 /// it is under the shape's centre and its deepest point, the way out over that end may be shorter.
 template <class Source, class Shape>
 COLLIDRA_NOINLINE smoothed_normal smooth_normal(const Source& source, const Shape& shape,
-                                                const corners<double>& triangle,
+                                                const corners<double>& triangle, const dvec3& front,
                                                 const penetration& found, const smoothing& how) {
   constexpr double rounding = meeting_rounding<typename Source::scalar_type>;
   const double slack = meeting_slack(triangle, rounding);
-  internal_edge_test test(triangle, supporting_point(triangle, found, slack), found.normal,
+  internal_edge_test test(front, supporting_point(triangle, found, slack), found.normal,
                           shape.center, slack, how.seam_sine, neighbor_search::quick);
   if (test.is_on_face()) return {found.normal};
   look_around(source, test, how.filter);
@@ -151,15 +153,15 @@ penetration contact_with_solid_cover(const Source& /*source*/, const Shape& /*sh
 /// none. Only the `faces` of a cover count.
 template <class Source, class Shape>
 penetration contact_with_cover(const Source& source, const Shape& shape,
-                               const corners<double>& triangle, penetration found, face_sides faces,
-                               const smoothing& how) {
+                               const corners<double>& triangle, dvec3 front, penetration found,
+                               face_sides faces, const smoothing& how) {
   constexpr double rounding = meeting_rounding<typename Source::scalar_type>;
   // A cover may be buried in its turn, as where four blocks meet.
   constexpr int most_covers = 8;
   corners<double> top = triangle;
   int covers = 0;
   for (; covers < most_covers; ++covers) {
-    burial_test test(top, found, shape.center, rounding, faces);
+    burial_test test(top, front, found, shape.center, rounding, faces);
     if (!test.is_possible()) break;
     if (covers == 0) {
       const penetration solid = contact_with_solid_cover(source, shape, top, found, how.filter);
@@ -168,10 +170,11 @@ penetration contact_with_cover(const Source& source, const Shape& shape,
     look_around(source, test, how.filter);
     if (!test.is_covered()) break;
     top = test.cover();
+    front = normalized(area_normal(top));
     found = contact_with(shape, top);
   }
   if (covers == 0) return {};
-  const dvec3 normal = smooth_normal(source, shape, top, found, how).normal;
+  const dvec3 normal = smooth_normal(source, shape, top, front, found, how).normal;
   if (!is_below(triangle, top, normal, rounding)) return {};
   return {found.point, normal, penetration_along(shape, top, normal)};
 }
@@ -183,10 +186,12 @@ COLLIDRA_NOINLINE penetration smooth_contact(const Source& source, const Shape& 
                                              const corners<double>& triangle, penetration found,
                                              query_options<Filter> options) {
   const smoothing how(erase_filter(options), options.seam_degrees);
-  const penetration cover = contact_with_cover(source, shape, triangle, found, options.faces, how);
+  const dvec3 front = normalized(area_normal(triangle));
+  const penetration cover =
+      contact_with_cover(source, shape, triangle, front, found, options.faces, how);
   const bool is_buried = cover.normal != dvec3{0, 0, 0};
   const dvec3 normal =
-      is_buried ? cover.normal : smooth_normal(source, shape, triangle, found, how).normal;
+      is_buried ? cover.normal : smooth_normal(source, shape, triangle, front, found, how).normal;
   if (normal == found.normal) return found;
   // A buried triangle is no deeper than its cover, though rounding may lift its far corners.
   const double depth = minimum(penetration_along(shape, triangle, normal),

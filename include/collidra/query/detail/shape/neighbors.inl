@@ -119,9 +119,32 @@ COLLIDRA_NOINLINE inline bool consider(burial_test& test, const quad_neighbors& 
   return true;
 }
 
+/// Where the triangles that a test needs are. The boxes that it `touches` all touch its `extent`.
+template <class T>
+struct point_region {
+  bounds<T> extent;
+  region<T> box;
+
+  COLLIDRA_INLINE explicit point_region(const internal_edge_test& test)
+      : extent(bounds_around<T>(test.point(), {test.slack(), test.slack(), test.slack()})),
+        box(extent) {}
+
+  COLLIDRA_INLINE unsigned touches(const boxes8<T>& boxes) const { return box.touches(boxes); }
+};
+
 template <class T>
 struct segment_region {
+  bounds<T> extent;
   slab_ray<T> line;
+
+  COLLIDRA_INLINE explicit segment_region(const burial_test& test) {
+    const dvec3 path = test.center() - test.point(), reach = dvec3{2, 2, 2} * test.slack();
+    line.set(convert<T>(test.point()), convert<T>(path), convert<T>(reach), 0);
+    // The slab test is widened by less than this.
+    const dvec3 rounding = abs(test.point()) * (8 * double{epsilon<T>}) + reach * 2;
+    extent = bounds_around<T>(test.point() + path * 0.5,
+                              abs(path) * (0.5 + 8 * crossing_error) + rounding);
+  }
 
   COLLIDRA_INLINE unsigned touches(const boxes8<T>& boxes) const {
     lanes<T> times;
@@ -129,11 +152,14 @@ struct segment_region {
   }
 };
 
-template <class T, class Region, class Test>
+template <class T, class Test>
 struct neighbor_query {
-  Region area;
+  std::conditional_t<std::is_same_v<Test, burial_test>, segment_region<T>, point_region<T>> area;
   Test& test;
   any_filter filter;
+
+  COLLIDRA_INLINE neighbor_query(Test& wanted, any_filter kept)
+      : area(wanted), test(wanted), filter(kept) {}
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& /*keys*/) const {
     return area.touches(boxes);
@@ -142,36 +168,54 @@ struct neighbor_query {
   COLLIDRA_INLINE bool visit(const leaf_view<T>& leaf) {
     for (unsigned open = area.touches(triangle_boxes(leaf.triangles)) & leaf.used; open != 0;) {
       const lane_choice choice = take_four(open);
-      quad_neighbors others{pick(leaf.triangles.points, choice, {0, 0, 0}), {}, choice.used};
-      for (unsigned slot = 0; slot < 4; ++slot) {
-        others.keys[slot] = leaf.key(choice.lane(slot));
-        if ((choice.used >> slot & 1) != 0 && !keeps(filter, others.keys[slot]))
-          others.used ^= 1U << slot;
-      }
-      if (!consider(test, others)) return false;
+      quad_neighbors others{pick(leaf.triangles.points, choice, {0, 0, 0}),
+                            {leaf.key(choice.lane(0)), leaf.key(choice.lane(1)),
+                             leaf.key(choice.lane(2)), leaf.key(choice.lane(3))},
+                            choice.used};
+      if (!show(others)) return false;
     }
     return true;
   }
+
+  COLLIDRA_INLINE void scan(const nearby_triangles<T>& nearby) {
+    std::uint32_t places[most_nearby];
+    const unsigned count = scan_nearby(nearby, area, places);
+    places[count] = places[count + 1] = places[count + 2] = 0;
+    for (unsigned first = 0; first < count; first += 4) {
+      const auto& all = nearby.all;
+      const std::uint32_t* const at = places + first;
+      quad_neighbors others{triangles_at(all, at),
+                            {all.key(at[0]), all.key(at[1]), all.key(at[2]), all.key(at[3])},
+                            (1U << minimum(count - first, 4U)) - 1};
+      if (!show(others)) return;
+    }
+  }
+
+private:
+  COLLIDRA_INLINE bool show(quad_neighbors& others) {
+    for (unsigned open = filter.call == nullptr ? 0 : others.used; open != 0;) {
+      const unsigned slot = take_lowest_bit(open);
+      if (!keeps(filter, others.keys[slot])) others.used ^= 1U << slot;
+    }
+    return consider(test, others);
+  }
 };
 
-template <class Source>
-void find_neighbors(tag /*backend*/, const Source source, internal_edge_test& test,
-                    any_filter filter) {
-  using scalar = typename Source::scalar_type;
-  const double slack = test.slack();
-  neighbor_query<scalar, region<scalar>, internal_edge_test> query{
-      region<scalar>(bounds_around<scalar>(test.point(), {slack, slack, slack})), test, filter};
+template <class Source, class Test>
+COLLIDRA_NOINLINE void find_neighbors(tag /*backend*/, const Source source, Test& test,
+                                      any_filter filter) {
+  neighbor_query<typename Source::scalar_type, Test> query(test, filter);
   walk_any_order(source, query);
 }
 
-template <class Source>
-void find_neighbors(tag /*backend*/, const Source source, burial_test& test, any_filter filter) {
-  using scalar = typename Source::scalar_type;
-  const double reach = 2 * test.slack();
-  neighbor_query<scalar, segment_region<scalar>, burial_test> query{{}, test, filter};
-  query.area.line.set(convert<scalar>(test.point()), convert<scalar>(test.center() - test.point()),
-                      convert<scalar>(dvec3{reach, reach, reach}), 0);
-  walk_any_order(source, query);
+template <class Source, class Test>
+void find_neighbors(tag backend, const source_with_nearby<Source> source, Test& test,
+                    any_filter filter) {
+  if (source.nearby.is_complete) {
+    neighbor_query<typename Source::scalar_type, Test> query(test, filter);
+    if (source.nearby.has_all_in(query.area.extent)) return query.scan(source.nearby);
+  }
+  find_neighbors(backend, source.whole, test, filter);
 }
 
 template <class Shape>

@@ -46,6 +46,8 @@ public:
     if (COLLIDRA_UNLIKELY(is_slender_)) set(enclosure_of(shape), own, motion);
   }
 
+  COLLIDRA_INLINE bool is_in_use() const { return is_slender_; }
+
   /// The boxes in `open` that it may come within `margin` of, up to the time `until`.
   COLLIDRA_INLINE unsigned among(unsigned open, const boxes8<T>& boxes, double margin,
                                  T until) const {

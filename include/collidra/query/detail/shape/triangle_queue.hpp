@@ -12,9 +12,9 @@
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
-template <class T>
+template <class T, unsigned Capacity = 60>
 struct triangle_queue {
-  static constexpr unsigned capacity = 60;
+  static constexpr unsigned capacity = Capacity;
 
   T points[3][3][capacity + 4];  ///< As [corner][axis][place], with room to pad the last four.
   std::uint32_t ids[capacity], instances[capacity];
