@@ -51,6 +51,102 @@ TEST_CASE("Separation, overlap and contact agree with the hull of the Minkowski 
   for_each_pair<float>(2, 1, check_separation<float>);
 }
 
+/// Rough balls of 5 to 61 points, a box, a drum, and a spike with more edges at its tip than a walk
+/// looks at. The last has corners that are all but flat.
+std::vector<convex_hull<dvec3>> small_hulls(support::random& numbers) {
+  std::vector<std::vector<dvec3>> sets(8);
+  const int counts[] = {5, 13, 30, 61};
+  for (std::size_t set = 0; set < 4; ++set) {
+    for (int i = 0; i < counts[set]; ++i)
+      sets[set].push_back(numbers.direction() * 0.7 + dvec3{0.25, 0, 0});
+  }
+  sets[4] = to_solid()(box<dvec3>{{0, 0, 0}, {1, 0.5, 0.5}}).points;
+  for (int i = 0; i < 11; ++i) {
+    const dvec3 rim{std::cos(i * 0.57) / 2, -0.5, std::sin(i * 0.57) / 2};
+    sets[5].insert(sets[5].end(), {rim, rim + dvec3{0, 1, 0}});
+    sets[6].insert(sets[6].end(), {rim, {0, 1, 0}});
+  }
+  for (const double x : {-0.5, 0.0, 0.5}) {
+    for (const double y : {-0.5, 0.0, 0.5}) {
+      for (const double z : {-0.5, 0.5})
+        sets[7].push_back(dvec3{x, y, z} + numbers.direction() * 1e-6);
+    }
+  }
+  std::vector<convex_hull<dvec3>> hulls;
+  hulls.reserve(sets.size());
+  for (const auto& points : sets) hulls.push_back(*build_hull(points));
+  return hulls;
+}
+
+TEST_CASE("Two small hulls agree with the oracle, apart or overlapping, askew or face to face") {
+  support::random numbers(14);
+  const auto hulls = small_hulls(numbers);
+  for (std::size_t round = 0; round < 320; ++round) {
+    CAPTURE(round);
+    const bool is_level = round >= 256;
+    const auto turn = [&] {
+      const dvec3 axis = is_level ? dvec3{0, 1, 0} : numbers.direction();
+      return quat<double>{axis.x, axis.y, axis.z, numbers.between(-1, 1)};
+    };
+    const posed_hull target{hulls[round % 8], {numbers.direction(), turn()}};
+    const dvec3 away =
+        is_level ? numbers.in_cube(-0.3, 0.3) + dvec3{0, 3, 0} : numbers.direction() * 3;
+    posed_hull shape{hulls[round / 8 % 8], {target.where.position + away, turn()}};
+    const auto apart = separation(target, shape).value();
+    const double wanted = numbers.between(-0.3, 0.5) * (round % 3 == 0 ? 1e-3 : 1);
+    shape.where.position = shape.where.position + apart.normal * (wanted - apart.distance);
+
+    // A scale of 1 takes another way to the same search.
+    const trial<double> pair{scaled_hull{target.hull, target.where, {1, 1, 1}},
+                             scaled_hull{shape.hull, shape.where, {1, 1, 1}},
+                             {},
+                             4};
+    const auto hit = separation(target, shape).value();
+    const auto scaled = std::visit([](const auto& a, const auto& b) { return separation(a, b); },
+                                   pair.target, pair.shape);
+    CHECK(scaled.value().distance == Approx(hit.distance).epsilon(0).margin(pair.error()));
+    // A plane between them and a point on each prove a distance. A depth needs the whole oracle.
+    if (hit.distance < 0) CHECK(std::abs(hit.distance - clearance(pair.a, pair.b)) <= pair.error());
+    CHECK(std::abs(gap_along(pair.a, pair.b, hit.normal) - hit.distance) <= 1e-9);
+    CHECK(outside_by(pair.a, hit.point_a) <= pair.error());
+    CHECK(outside_by(pair.b, hit.point_b) <= pair.error());
+    CHECK(overlaps(target, shape) == (hit.distance <= 0));
+
+    query_options options;
+    options.max_distance = std::fmax(hit.distance, 0);
+    CHECK(separation(target, shape, options).value().distance == hit.distance);
+    options.max_distance /= 2;
+    CHECK(separation(target, shape, options).has_value() == (hit.distance <= 0));
+    support::for_each_backend(
+        [&] { CHECK(separation(target, shape).value().point_b == hit.point_b); });
+  }
+}
+
+TEST_CASE("Two hulls are measured by a rotation of any length, and not by a pose that is invalid") {
+  const auto cube = build_hull(to_solid()(box<dvec3>{{0, 0, 0}, {1, 1, 1}}).points);
+  const auto ask = [&](const pose<dvec3>& first, const pose<dvec3>& second) {
+    return separation(posed_hull{*cube, first}, posed_hull{*cube, second});
+  };
+  for (const double size : {1e-200, 1e-160, 1e-5, 1.0, 1e160}) {
+    CAPTURE(size);
+    const quat<double> eighth{0, std::tan(std::atan(1) / 2) * size, 0, size};
+    CHECK(ask({{0, 0, 0}, eighth}, {{5, 0, 0}, eighth}).value().distance ==
+          Approx(5 - std::sqrt(8)));
+    CHECK(ask({}, {{5, 0, 0}, eighth}).value().distance == Approx(4 - std::sqrt(2)));
+  }
+  CHECK(ask({}, {{2, 0.5, 0}, {}}).value().distance == 0);
+  CHECK(ask({}, {}).value().distance == -2);
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN(),
+                   huge = std::numeric_limits<double>::infinity();
+  for (const pose<dvec3>& bad : {pose<dvec3>{{5, nan, 0}, {}},
+                                 {{huge, 0, 0}, {}},
+                                 {{5, 0, 0}, {0, 0, 0, 0}},
+                                 {{5, 0, 0}, {nan, 0, 0, 1}}}) {
+    CHECK_FALSE(ask({}, bad));
+    CHECK_FALSE(ask(bad, {}));
+  }
+}
+
 TEST_CASE("A shape that touches an edge 10,000 times its size has a normal that parts them") {
   support::random numbers(12);
   const auto any_turn = [&] {
@@ -246,6 +342,7 @@ TEST_CASE("A shape that is not valid finds nothing, as target or as query") {
   const posed_hull emptied{*hull, {}};
   const auto taken = std::move(*hull);
   check(emptied);
+  CHECK_FALSE(separation(emptied, posed_hull{taken, {{5, 0, 0}, {}}}));
   CHECK_FALSE(sweep(good, good, {nan, 0, 0}));
   CHECK_FALSE(raycast(good, {{0, 0, 0}, {0, 0, 0}}));
 }

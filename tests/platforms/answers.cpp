@@ -255,6 +255,14 @@ void run_convex_queries(report& answers) {
   }
   answers.print("convex-pairs", pairs);
   answers.print("convex-on-mesh", on_mesh);
+
+  transcript hulls;
+  for (int round = 0; round < 200; ++round) {
+    const posed_hull target{hull, {in.offset(0.5), in.rotation()}};
+    const wide from = in.offset(2.5);
+    ask(target, posed_hull{hull, {from, in.rotation()}}, -from, hulls);
+  }
+  answers.print("hull-pairs", hulls);
 }
 
 void run_mesh_pair_queries(report& answers) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "detail/shape/convex_pair.hpp"
+#include "detail/shape/posed_hulls.hpp"
 #include "detail/shape/separation.hpp"
 #include "hull_shape.hpp"
 #include "mesh_pair.hpp"
@@ -17,8 +18,10 @@ inline namespace COLLIDRA_ISA {
 /// Nothing if the distance, as it is reported, is above `limit`. The witness is measured from
 /// `center`.
 template <class Vec>
-std::optional<separation_hit<Vec>> to_separation(const proximity& found, const dvec3& center,
-                                                 std::uint32_t triangle, double limit) {
+COLLIDRA_INLINE std::optional<separation_hit<Vec>> to_separation(const proximity& found,
+                                                                 const dvec3& center,
+                                                                 std::uint32_t triangle,
+                                                                 double limit) {
   const auto distance = fp_barrier(static_cast<scalar_t<Vec>>(found.gap + 0));
   if (!is_finite(found.gap) || distance > limit) return std::nullopt;
   return separation_hit<Vec>{distance,
@@ -54,11 +57,18 @@ std::optional<separation_hit<Vec>> separation(const Target& target, const Shape&
                                               Options&& options = {}) {
   using namespace detail;
   require_shape_scalar<Vec, Target>();
+  const double limit = borrow_options(options).max_distance, reach = mul(limit, 1 + 0x1p-20);
+  if (!(limit >= 0)) return std::nullopt;
+  bool is_tried = false;
+  if constexpr (is_posed_hull<Target> && is_posed_hull<Shape>) {
+    is_tried = is_stout_hull(target) && is_stout_hull(shape);
+    if (proximity found; is_tried && measure_posed_hulls(target, shape, reach, found))
+      return to_separation<Vec>(found, {0, 0, 0}, no_triangle, limit);
+  }
   const convex_pair shapes = pair_of(target, shape);
-  const double limit = borrow_options(options).max_distance;
-  if (!shapes.is_valid() || !(limit >= 0)) return std::nullopt;
+  if (!shapes.is_valid()) return std::nullopt;
   const minkowski_difference pair = shapes.difference();
-  proximity found = find_proximity(pair, mul(limit, 1 + 0x1p-20));
+  proximity found = is_tried ? search_cores(pair, reach + pair.noise) : find_proximity(pair, reach);
   if (abs(found.gap) <= pair.noise) found.gap = 0;
   return to_separation<Vec>(found, shapes.target.center, no_triangle, limit);
 }

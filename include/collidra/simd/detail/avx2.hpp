@@ -68,6 +68,12 @@ COLLIDRA_INLINE unsigned slab_hit_mask(pack<float, 8>& entry, const pack<float, 
   return bits(closed) ^ 0xFF;
 }
 
+COLLIDRA_INLINE pack<float, 8> greatest(const pack<float, 8>& values) {
+  __m256 top = _mm256_max_ps(values.v, _mm256_permute2f128_ps(values.v, values.v, 1));
+  top = _mm256_max_ps(top, _mm256_shuffle_ps(top, top, 0x4E));
+  return {_mm256_max_ps(top, _mm256_shuffle_ps(top, top, 0xB1))};
+}
+
 /// The numbers of the `wanted` lanes, in the low bits of the first lanes.
 COLLIDRA_INLINE __m256i lane_numbers(unsigned wanted) {
   return _mm256_srlv_epi32(_mm256_set1_epi32(static_cast<int>(lane_lists.of[wanted])),
@@ -102,6 +108,11 @@ COLLIDRA_INLINE void append_columns(const float (&from)[3][3][8], unsigned wante
 COLLIDRA_INLINE pack<float, 8> load_bytes(const std::uint8_t (&bytes)[8], float /*type*/) {
   const __m128i packed = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes));
   return {_mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(packed))};
+}
+
+COLLIDRA_INLINE pack<float, 8> load_shorts(const std::int16_t (&shorts)[8], float /*type*/) {
+  const __m128i packed = _mm_loadu_si128(reinterpret_cast<const __m128i*>(shorts));
+  return {_mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(packed))};
 }
 
 COLLIDRA_INLINE pack<float, 8> shuffle_rows(const float* rows, std::size_t stride,

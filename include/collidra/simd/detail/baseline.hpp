@@ -37,6 +37,18 @@ COLLIDRA_INLINE unsigned take_lowest_bit(unsigned& bits) {
   return number;
 }
 
+COLLIDRA_INLINE unsigned take_lowest_bit(std::uint64_t& bits) {
+#if COLLIDRA_GNU
+  const auto number = static_cast<unsigned>(__builtin_ctzll(bits));
+#else
+  const auto low = static_cast<unsigned>(bits);
+  const unsigned number =
+      low != 0 ? lowest_bit(low) : 32 + lowest_bit(static_cast<unsigned>(bits >> 32));
+#endif
+  bits &= bits - 1;
+  return number;
+}
+
 COLLIDRA_INLINE void prefetch([[maybe_unused]] const void* address) {
 #if COLLIDRA_GNU
   __builtin_prefetch(address);

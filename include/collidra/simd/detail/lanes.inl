@@ -171,6 +171,15 @@ COLLIDRA_INLINE T value_in(const lanes<T>& values, unsigned lane) {
   return all[lane];
 }
 
+/// The greatest of the eight, in every lane. None is NaN.
+template <class T>
+COLLIDRA_INLINE lanes<T> greatest(const lanes<T>& values) {
+  T all[8];
+  values.store(all);
+  return splat(maximum(maximum(maximum(all[0], all[1]), maximum(all[2], all[3])),
+                       maximum(maximum(all[4], all[5]), maximum(all[6], all[7]))));
+}
+
 /// Branchless left-packing (compress store): copies the `wanted` lanes to `to`, which has room for
 /// all eight, and returns the end of the copies.
 template <class Value>
@@ -205,6 +214,14 @@ template <class T>
 COLLIDRA_INLINE lanes<T> load_bytes(const std::uint8_t (&bytes)[8], T /*type*/) {
   T values[8];
   for (unsigned lane = 0; lane < 8; ++lane) values[lane] = bytes[lane];
+  return lanes<T>::load(values);
+}
+
+/// The same, for signed numbers of 16 bits.
+template <class T>
+COLLIDRA_INLINE lanes<T> load_shorts(const std::int16_t (&shorts)[8], T /*type*/) {
+  T values[8];
+  for (unsigned lane = 0; lane < 8; ++lane) values[lane] = shorts[lane];
   return lanes<T>::load(values);
 }
 

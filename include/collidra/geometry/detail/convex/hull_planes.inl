@@ -4,6 +4,10 @@ COLLIDRA_INLINE quad_vec normals_of(const plane_block& block) {
   return {quad::load(block.normals[0]), quad::load(block.normals[1]), quad::load(block.normals[2])};
 }
 
+COLLIDRA_INLINE quad plane_heights(const plane_block& block, const quad_vec& point) {
+  return dot(normals_of(block), point) - quad::load(block.offsets);
+}
+
 COLLIDRA_INLINE quad plane_noise(const hull_view& hull) {
   return four(mul(hull.radius, relative_noise / 4));
 }
@@ -11,8 +15,7 @@ COLLIDRA_INLINE quad plane_noise(const hull_view& hull) {
 inline bool is_behind_planes(tag /*backend*/, const hull_view& hull, const dvec3& point) {
   const quad_vec at = four(point);
   quad top = four(0);
-  for (const plane_block& block : hull.planes)
-    top = maximum(top, dot(normals_of(block), at) - quad::load(block.offsets));
+  for (const plane_block& block : hull.planes) top = maximum(top, plane_heights(block, at));
   return bits(top > plane_noise(hull)) == 0;
 }
 

@@ -33,6 +33,10 @@ struct number_lists {
 /// Eight points, as [axis][lane].
 struct alignas(64) point_block {
   double axes[3][8];
+
+  COLLIDRA_INLINE dvec3 point(unsigned lane) const {
+    return {axes[0][lane], axes[1][lane], axes[2][lane]};
+  }
 };
 
 /// The planes of four facets, with the normals as [axis][lane].
@@ -49,8 +53,22 @@ struct alignas(16) triangle_fan {
   std::uint8_t ring[capacity + 2];  ///< The first two come again at the end.
 };
 
+/// Up to eight of the edges from a point. Spare lanes hold their mean, which is never the steepest.
+struct alignas(64) edge_star {
+  static constexpr double unit = 32767;
+
+  std::int16_t directions[3][8];  ///< Of length `unit`, as [axis][lane].
+  std::uint8_t ends[8];
+  bool is_partial;  ///< Whether the point has more.
+};
+
 /// A support search tries up to this many points, and climbs from the best if there are more.
 inline constexpr std::uint32_t most_scanned_points = 64;
+
+/// A bit for each edge of a hull of that many points, which has at most 186.
+struct edge_set {
+  std::uint64_t words[3];
+};
 
 /// The doubles whose bits are 0, 1, 2 and so on.
 struct number_table {
@@ -71,7 +89,9 @@ struct hull_view {
   /// Spare lanes repeat the first facet. It is empty unless the hull has `bluntness`, and is stout
   /// enough that a point which is all but behind its planes is all but within it.
   span<const plane_block> planes;
-  number_lists neighbors;  ///< Of each point: the other ends of its edges.
+  const edge_set* outlines;  ///< The edges of each facet. Null unless it has `planes`.
+  const edge_star* stars;    ///< For each lane of the `blocks`. Null unless it has `planes`.
+  number_lists neighbors;    ///< Of each point: the other ends of its edges.
   /// Facets that are coplanar but for rounding make one face, which has the number of one of them.
   /// These are the faces that each point lies in, rising, and each face's corners, anticlockwise.
   number_lists faces, corners;
@@ -84,8 +104,16 @@ struct hull_view {
 
   /// The same as `points[number]` if `stride` is 1, and in the cache after a search.
   COLLIDRA_INLINE dvec3 scanned_point(std::uint32_t number) const {
-    const auto& [x, y, z] = blocks[number / 8].axes;
-    return {x[number % 8], y[number % 8], z[number % 8]};
+    return blocks[number / 8].point(number % 8);
+  }
+
+  /// The same as `facets[number].normal`, from the `planes`.
+  COLLIDRA_INLINE dvec3 plane_normal(std::uint32_t number) const {
+    const auto& [x, y, z] = planes.data()[number / 4].normals;
+    return {x[number % 4], y[number % 4], z[number % 4]};
+  }
+  COLLIDRA_INLINE double plane_offset(std::uint32_t number) const {
+    return planes.data()[number / 4].offsets[number % 4];
   }
 };
 

@@ -25,6 +25,12 @@ struct proximity {
   dvec3 on_target;  ///< Measured from the target's centre.
 };
 
+inline constexpr proximity out_of_reach{infinity<double>, {0, 1, 0}, {0, 0, 0}};
+
+/// An offset this many times the noise has a direction that is right to 2^-26, and one of half as
+/// many digits needs checking.
+inline constexpr double least_sure_offset = 0x1p20;
+
 struct minkowski_difference {
   const convex& target;
   const convex& shape;

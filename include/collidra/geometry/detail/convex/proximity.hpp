@@ -3,16 +3,11 @@
 
 #include "../gjk/epa.hpp"
 #include "../gjk/gjk.hpp"
+#include "../hull_pair/hull_pair.hpp"
 #include "closed_forms.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
-
-inline constexpr proximity out_of_reach{infinity<double>, {0, 1, 0}, {0, 0, 0}};
-
-/// An offset this many times the noise has a direction that is right to 2^-26, and one of half as
-/// many digits needs checking.
-inline constexpr double least_sure_offset = 0x1p20;
 
 inline proximity proximity_from(const gjk_search& search) {
   const double distance = square_root(search.closest.squared);
@@ -98,6 +93,8 @@ inline proximity proximity_of_cores(const minkowski_difference& pair, double lim
              (target.kind == convex_kind::box || target.is_curved())) {
     found = point_to_solid(target, pair.offset);
     if (found.normal != dvec3{0, 0, 0}) return found;
+  } else if (are_stout_hulls(pair) && measure_hulls(pair, limit, found)) {
+    return found;
   }
   return search_cores(pair, limit);
 }

@@ -2,11 +2,9 @@
 // Detection", 2005, 5.3), and for a hull by its planes or by GJK.
 #pragma once
 
+#include "hull_planes.hpp"
 #include "ray_round.hpp"
 #include "shape_cast.hpp"
-
-#define COLLIDRA_KERNEL "../../geometry/detail/convex/hull_planes.inl"
-#include "../../../simd/detail/each_backend.inl"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {

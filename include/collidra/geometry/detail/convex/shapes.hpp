@@ -79,11 +79,8 @@ struct scaled_rotation {
   double scale;
 };
 
-COLLIDRA_INLINE scaled_rotation scaled_axes(quat<double> q) {
-  // Rescaled in place, as a second way to make the matrix would send both through memory.
-  const double size = maximum(maximum(abs(q.x), abs(q.y)), maximum(abs(q.z), abs(q.w)));
-  if (COLLIDRA_UNLIKELY(!(size > 0x1p-10 && size < 0x1p10)))
-    q = {q.x / size, q.y / size, q.z / size, q.w / size};
+/// Its `scale` is the squared length of `q`, whatever that is.
+COLLIDRA_INLINE scaled_rotation raw_axes(const quat<double>& q) {
   const double xx = mul(q.x, q.x), yy = mul(q.y, q.y), zz = mul(q.z, q.z), ww = mul(q.w, q.w);
   const double norm = (ww + xx) + (yy + zz);
   const double x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
@@ -93,6 +90,14 @@ COLLIDRA_INLINE scaled_rotation scaled_axes(quat<double> q) {
            {xy - wz, (ww + yy) - (xx + zz), yz + wx},
            {zx + wy, yz - wx, (ww + zz) - (xx + yy)}},
           norm};
+}
+
+COLLIDRA_INLINE scaled_rotation scaled_axes(quat<double> q) {
+  // Rescaled in place, as a second way to make the matrix would send both through memory.
+  const double size = maximum(maximum(abs(q.x), abs(q.y)), maximum(abs(q.z), abs(q.w)));
+  if (COLLIDRA_UNLIKELY(!(size > 0x1p-10 && size < 0x1p10)))
+    q = {q.x / size, q.y / size, q.z / size, q.w / size};
+  return raw_axes(q);
 }
 
 /// `rotation_matrix` but for its last bits, in a third of the steps. Quarter turns are as exact.

@@ -67,7 +67,10 @@ struct simplex {
 
   /// The target's point that goes with the point nearest to the origin, once only the corners
   /// around that point are kept.
-  dvec3 witness() const {
+  dvec3 witness() const { return nearest().on_target; }
+
+  /// That point itself, as a blend of the corners.
+  COLLIDRA_INLINE minkowski_point nearest() const {
     const minkowski_point& first = points[0];
     dvec3 edges[3] = {}, weights{0, 0, 0};
     for (int i = 1; i < count; ++i) edges[i - 1] = points[i].at - first.at;
@@ -81,11 +84,12 @@ struct simplex {
           -dot(normal, third);
     }
     // In a sliver they are rough, but must still give a point of the target.
-    dvec3 sum = first.on_target;
+    minkowski_point sum = first;
     double left = 1;
     for (int i = 1; i < count; ++i) {
       const double weight = minimum(maximum(0.0, weights[i - 1]), left);
-      sum = sum + (points[i].on_target - first.on_target) * weight;
+      sum.at = sum.at + edges[i - 1] * weight;
+      sum.on_target = sum.on_target + (points[i].on_target - first.on_target) * weight;
       left -= weight;
     }
     return sum;

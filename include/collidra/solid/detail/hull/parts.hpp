@@ -32,6 +32,8 @@ struct hull_tables {
       : points(allocator),
         blocks(allocator),
         planes(allocator),
+        outlines(allocator),
+        stars(allocator),
         fans(allocator),
         neighbors(allocator),
         faces(allocator),
@@ -40,13 +42,15 @@ struct hull_tables {
 
   COLLIDRA_INLINE std::size_t memory_bytes() const {
     return points.memory_bytes() + blocks.memory_bytes() + planes.memory_bytes() +
-           fans.memory_bytes() + neighbors.memory_bytes() + faces.memory_bytes() +
-           corners.memory_bytes();
+           outlines.memory_bytes() + stars.memory_bytes() + fans.memory_bytes() +
+           neighbors.memory_bytes() + faces.memory_bytes() + corners.memory_bytes();
   }
 
   buffer<dvec3, Alloc> points;
   buffer<point_block, Alloc> blocks;
   buffer<plane_block, Alloc> planes;
+  buffer<edge_set, Alloc> outlines;
+  buffer<edge_star, Alloc> stars;
   buffer<triangle_fan, Alloc> fans;
   owned_lists<Alloc> neighbors, faces, corners;
   hull_view view{};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <utility>
 
 #include "../../../core/detail/tolerances.hpp"
@@ -81,6 +82,41 @@ template <class Vec, class Alloc>
     block.offsets[slot % 4] = facet.offset;
   }
   view.planes = {planes.data(), planes.size()};
+  return true;
+}
+
+inline edge_star star_around(const hull_view& view, std::uint32_t point) {
+  const span<const std::uint32_t> ends = view.neighbors[point];
+  const std::size_t count = minimum(ends.size(), 8);
+  edge_star star{{}, {}, count < ends.size()};
+  dvec3 sum{0, 0, 0};
+  for (std::size_t lane = 0; lane < 8; ++lane) {
+    const std::uint32_t end = ends[lane < count ? lane : 0];
+    const dvec3 along = lane < count ? normalized(view.points[end] - view.points[point])
+                                     : sum / static_cast<double>(count);
+    if (lane < count) sum = sum + along;
+    for (int axis = 0; axis < 3; ++axis)
+      star.directions[axis][lane] = static_cast<std::int16_t>(along[axis] * edge_star::unit);
+    star.ends[lane] = static_cast<std::uint8_t>(end);
+  }
+  return star;
+}
+
+/// What two hulls need to meet without a general search.
+template <class Alloc>
+[[nodiscard]] bool write_pair_tables(hull_tables<Alloc>& tables, hull_view& view) {
+  if (view.planes.empty()) return true;
+  if (!tables.outlines.resize(view.facet_count, edge_set{}) ||
+      !tables.stars.resize(8 * view.block_count))
+    return false;
+  for (std::uint32_t edge = 0; edge < view.edge_count; ++edge) {
+    for (const std::uint32_t facet : {view.edges[edge].left, view.edges[edge].right})
+      tables.outlines[facet].words[edge / 64] |= std::uint64_t{1} << edge % 64;
+  }
+  for (std::uint32_t slot = 0; slot < 8 * view.block_count; ++slot)
+    tables.stars[slot] = star_around(view, slot < view.point_count ? slot : 0);
+  view.outlines = tables.outlines.data();
+  view.stars = tables.stars.data();
   return true;
 }
 
@@ -195,7 +231,9 @@ template <class Vec, class Alloc>
   view.neighbors = tables.neighbors.view();
   view.faces = tables.faces.view();
   view.corners = tables.corners.view();
-  if (!write_plane_blocks(hull, view) || !write_fans(tables, view)) return false;
+  if (!write_plane_blocks(hull, view) || !write_pair_tables(tables, view) ||
+      !write_fans(tables, view))
+    return false;
   tables.view = view;
   return true;
 }
