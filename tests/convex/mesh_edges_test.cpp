@@ -132,6 +132,25 @@ TEST_CASE("On rough ground, the deepest contact is never lost, whatever the inde
   }
 }
 
+TEST_CASE("Two faces that rounding puts under each other hold a crate, from either side") {
+  support::random numbers(24);
+  for (int round = 0; round < 200; ++round) {
+    CAPTURE(round);
+    const dvec3 middle{1000, 0, 0}, turn = numbers.in_cube(-1, 1);
+    const dvec3 a = middle + dvec3{-4, 0, -4}, b = middle + dvec3{4, 0, 4};
+    support::test_mesh<> sheet;
+    sheet.add(a, b, middle + dvec3{4, 0, -4});
+    sheet.add(b, a, middle + dvec3{-4, numbers.between(-0.001, 0.001), 4});
+    const point axis = detail::convert<float>(turn);
+    const box<point> crate{detail::convert<float>(middle + numbers.in_cube(-0.4, 0.4)),
+                           {1, 0.75, 0.5},
+                           {axis.x, axis.y, axis.z, 1}};
+    const manifolds all = manifolds_of(*build_bvh(sheet.view()), crate);
+    REQUIRE(all.size() == 1);
+    CHECK(std::abs(all[0].normal.y) > 0.999);
+  }
+}
+
 TEST_CASE("A crate that hangs over a ledge is not pushed sideways by the wall below") {
   const auto plain = ledge(1), tiled = ledge(16);
   expect_points(manifolds_of(*build_bvh(plain.view()),

@@ -170,6 +170,8 @@ penetration contact_with_cover(const Source& source, const Shape& shape,
     look_around(source, test, how.filter);
     if (!test.is_covered()) break;
     top = test.cover();
+    // The faces of a crease that is all but flat can lie under each other. Then neither is buried.
+    if (top.a == triangle.a && top.b == triangle.b && top.c == triangle.c) return {};
     front = normalized(area_normal(top));
     found = contact_with(shape, top);
   }
