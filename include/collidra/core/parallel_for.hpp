@@ -65,13 +65,18 @@ private:
 namespace detail {
 inline namespace COLLIDRA_ISA {
 
-/// Calls `work(number)` for each number below `count`.
-template <class Work>
-COLLIDRA_INLINE void share_out(const parallel_for& threads, std::uint32_t count, const Work& work) {
-  const auto task = private_access::make<parallel_task>(work);
+/// Out of line, so that no task is compiled a second time into the loop.
+COLLIDRA_NOINLINE inline void run_tasks(const parallel_for& threads, std::uint32_t count,
+                                        parallel_task task) {
   const auto& [runner, call] = private_access::parts_of(threads);
   if (call != nullptr && count > 1) return call(runner, count, task);
   for (std::uint32_t number = 0; number < count; ++number) task(number);
+}
+
+/// Calls `work(number)` for each number below `count`.
+template <class Work>
+COLLIDRA_INLINE void share_out(const parallel_for& threads, std::uint32_t count, const Work& work) {
+  run_tasks(threads, count, private_access::make<parallel_task>(work));
 }
 
 }  // namespace COLLIDRA_ISA

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 #include "../../../core/parallel_for.hpp"
 #include "binary_tree.hpp"
@@ -58,8 +59,11 @@ COLLIDRA_NOINLINE inline subtree_costs plan_node(const subtree_costs& a, const s
   }
   subtree_costs costs;
   costs.leaves = a.leaves + b.leaves;
+  // With a lane for each leaf, it costs nothing.
+  std::memset(out.first_lanes, static_cast<int>(a.leaves), tree_width);
   out.first_lanes[0] = 0;
-  for (unsigned lanes = 2; lanes <= tree_width; ++lanes) {
+  const unsigned crowded = minimum(costs.leaves - 1, tree_width);
+  for (unsigned lanes = 2; lanes <= crowded; ++lanes) {
     float best = infinity<float>;
     unsigned best_first = 1;
     for (unsigned first = 1; first < lanes; ++first) {

@@ -17,11 +17,11 @@ struct split_plane {
 /// Items binned by centroid along each axis.
 class sah_bins {
 public:
-  static constexpr std::uint32_t most_bins = 32, batch_size = 64;
+  static constexpr std::uint32_t most_bins = 64, batch_size = 64;
 
-  /// `centroids` holds `lo + hi` of each item that is to come.
-  COLLIDRA_INLINE sah_bins(const build_box& centroids, std::uint32_t bin_count)
-      : count_(minimum(bin_count, most_bins)), start_(centroids.lo) {
+  /// `centroids` holds `lo + hi` of each of the items, which stand for a run of `length`.
+  COLLIDRA_INLINE sah_bins(const build_box& centroids, std::uint32_t length)
+      : count_(bins_for(length)), start_(centroids.lo) {
     const float4 extent = centroids.hi - centroids.lo, tiny = float4::all(0x1p-100F);
     scale_ =
         select(tiny < extent, float4::all(float(count_)) / maximum(extent, tiny), float4::all(0));
@@ -60,7 +60,7 @@ public:
   }
 
   /// If the bins do not separate the items, no item is below it.
-  COLLIDRA_INLINE split_plane cheapest_plane() const {
+  COLLIDRA_NOINLINE split_plane cheapest_plane() const {
     float4 upper_areas[most_bins];
     axis_boxes upper = bins_[count_ - 1].boxes;
     for (std::uint32_t bin = count_ - 1; bin > 0; --bin) {
@@ -93,6 +93,11 @@ public:
   }
 
 private:
+  /// A sweep of the bins should cost less than filling them.
+  static constexpr std::uint32_t bins_for(std::uint32_t length) {
+    return length > 4096 ? most_bins : minimum(4 + length / 8, most_bins / 2);
+  }
+
   /// A box for each axis, so that one sweep over the bins serves all three, an axis in each lane.
   struct axis_boxes {
     build_box of[3];

@@ -68,8 +68,8 @@ COLLIDRA_INLINE unsigned four_below(const build_item* items, const Value& value_
 
 /// Bins one item from each `stride` of a run, to stand for them all. A few large items can decide a
 /// plane, so every one of those is binned, and stands for itself.
-COLLIDRA_INLINE void bin_sample(sah_bins& bins, const build_item* items, const item_run& run,
-                                std::uint32_t stride) {
+inline void bin_sample(sah_bins& bins, const build_item* items, const item_run& run,
+                       std::uint32_t stride) {
   // Large beside the run, and beside the items of an even surface across it.
   const float large = max_abs(first_three(run.box.hi - run.box.lo)) /
                       minimum(12.0F, square_root(float(run.count())) / 6);
@@ -99,7 +99,7 @@ COLLIDRA_INLINE void bin_sample(sah_bins& bins, const build_item* items, const i
 
 COLLIDRA_NOINLINE inline split_plane choose_plane(const build_item* items, const item_run& run,
                                                   std::uint32_t stride) {
-  sah_bins bins(run.centroids, 5 + run.count() / 8);
+  sah_bins bins(run.centroids, run.count());
   if (stride > 1) {
     bin_sample(bins, items, run, stride);
   } else {
@@ -113,7 +113,7 @@ COLLIDRA_NOINLINE inline split_plane choose_plane(const build_item* items, const
 /// a time, so that nothing branches on one (Edelkamp and Weiss, "BlockQuicksort", 2016).
 COLLIDRA_NOINLINE inline build_item* partition_items(build_item* first, build_item* last,
                                                      const split_plane plane) {
-  constexpr int block = 16;
+  constexpr int block = 16, beyond_cache = 1 << 15;
   const auto center = [plane](const build_item& item) { return item.center(plane.axis); };
   const auto below_in = [&](const build_item* from) {
     unsigned below = 0;
@@ -127,6 +127,12 @@ COLLIDRA_NOINLINE inline build_item* partition_items(build_item* first, build_it
     if (back == 0) back = below_in(last - block);
     while (front != 0 && back != 0)
       std::swap(first[take_lowest_bit(front)], (last - block)[take_lowest_bit(back)]);
+    if (last - first > beyond_cache) {
+      for (int i = 4 * block; i < 5 * block; i += 2) {
+        prefetch(first + i);
+        prefetch(last - i);
+      }
+    }
     if (front == 0) first += block;
     if (back == 0) last -= block;
   }

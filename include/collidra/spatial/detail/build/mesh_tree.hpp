@@ -46,7 +46,7 @@ tree_source<scalar_t<Vec>> source_of(const void* blocks, const mesh_view<Vec>& m
 }
 
 template <class T>
-COLLIDRA_INLINE bounds<T> bounds_of(const triangles8<T>& triangles) {
+bounds<T> bounds_of(const triangles8<T>& triangles) {
   T lo[3], hi[3];
   for (int axis = 0; axis < 3; ++axis) {
     const auto row = [&](int corner, int lane) {
