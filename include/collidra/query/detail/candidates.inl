@@ -83,7 +83,7 @@ COLLIDRA_INLINE unsigned open_children(const tree_source<T>& source, tree_link l
 template <class T>
 class compact_search {
 public:
-  static constexpr unsigned most_leaves = 32, most_ids = most_leaves * tree_width;
+  static constexpr unsigned most_leaves = 56, most_ids = most_leaves * tree_width;
 
   COLLIDRA_INLINE compact_search(const tree_source<T>& tree, const bounds<T>& box)
       : tree_(tree), box_(box), node_count_(is_empty(tree) ? 0 : 1) {
@@ -95,62 +95,83 @@ public:
   /// Writes the candidates among the next batch of leaves, and returns their number.
   COLLIDRA_NOINLINE unsigned next(std::uint32_t (&found)[most_ids]) {
     const region<T> box(box_);
-    found_leaf leaves[most_leaves];
-    const unsigned leaf_count = find_leaves(box, leaves);
-
+    leaf_list inside, across;
+    find_leaves(box, inside, across);
+    std::uint32_t* end = found + copy_ids(inside, found);
     std::uint32_t doubtful[most_ids + tree_width];
-    std::uint32_t* end = found;
-    unsigned count = 0;
-    for (unsigned i = 0; i < leaf_count; ++i) {
-      const auto [link, certain] = leaves[i];
-      const leaf_ids ids = block_at<leaf_ids>(tree_.blocks, link);
-      std::memcpy(end, &ids, sizeof ids);
-      std::memcpy(doubtful + count, &ids, sizeof ids);
-      end += certain;
-      count += leaf_size(link) - certain;
-    }
+    const unsigned count = copy_ids(across, doubtful);
     // The last gather may run past the end, into ids that must be of some triangle.
     std::memset(doubtful + count, 0, sizeof(leaf_ids));
 
     tree_.prefetch_gather(tree_.mesh, {doubtful, count});
-    for (unsigned first = 0; first < count; first += tree_width) {
-      triangles8<T> triangles;
-      tree_.gather(tree_.mesh, doubtful + first, triangles);
+    // A gather's narrow writes stall a wide load that comes at once, so each test waits a turn.
+    triangles8<T> triangles[2];
+    if (count != 0) tree_.gather(tree_.mesh, doubtful, triangles[0]);
+    for (unsigned first = 0, turn = 0; first < count; first += tree_width, turn ^= 1) {
+      if (count - first > tree_width)
+        tree_.gather(tree_.mesh, doubtful + first + tree_width, triangles[turn ^ 1]);
       const unsigned used = (1U << minimum(count - first, tree_width)) - 1;
-      end = append_lanes(doubtful + first, box.touches(triangle_boxes(triangles)) & used, end);
+      end =
+          append_lanes(doubtful + first, box.touches(triangle_boxes(triangles[turn])) & used, end);
     }
     return static_cast<unsigned>(end - found);
   }
 
 private:
-  struct found_leaf {
-    tree_link link;
-    unsigned certain;  ///< Its size if it is inside the box, or else 0.
+  static constexpr unsigned batch_size = 4, most_pending = 24,
+                            most_children = batch_size * tree_width;
+
+  struct leaf_list {
+    tree_link links[most_leaves];
+    unsigned count = 0;
   };
 
-  COLLIDRA_INLINE unsigned find_leaves(const region<T>& box, found_leaf* leaves) {
+  /// Opens nodes a few at a time, as `walk_region` does, and sets apart the leaves inside the box.
+  COLLIDRA_INLINE void find_leaves(const region<T>& box, leaf_list& inside, leaf_list& across) {
     const tree_source<T> tree = tree_;
-    unsigned leaf_count = 0, node_count = node_count_;
-    while (node_count != 0 && leaf_count + tree_width <= most_leaves) {
-      const node<T>& parent = block_at<node<T>>(tree.blocks, nodes_[--node_count]);
-      const unsigned inside = box.contains(parent.boxes);
-      for (unsigned open = box.touches(parent.boxes); open != 0;) {
-        const unsigned lane = take_lowest_bit(open);
-        const tree_link child = fetch_child(tree, parent.links, lane);
-        nodes_[node_count] = child;
-        leaves[leaf_count] = {child, leaf_size(child) * (inside >> lane & 1)};
-        node_count += !is_leaf(child);
-        leaf_count += is_leaf(child);
+    unsigned node_count = node_count_;
+    const auto sort_out = [&](const tree_link* child, const tree_link* end, leaf_list& leaves) {
+      unsigned count = leaves.count;
+      for (; child != end; ++child) {
+        const tree_link link = *child;
+        prefetch_link(tree, link);
+        nodes_[node_count] = leaves.links[count] = link;
+        node_count += !is_leaf(link);
+        count += is_leaf(link);
       }
+      leaves.count = count;
+    };
+    while (node_count != 0 && inside.count + across.count + most_children <= most_leaves) {
+      tree_link within[most_children], others[most_children];
+      tree_link *within_end = within, *others_end = others;
+      const unsigned last = node_count;
+      node_count -= last > most_pending ? 1 : minimum(last, batch_size);
+      for (unsigned i = node_count; i != last; ++i) {
+        const node<T>& parent = block_at<node<T>>(tree.blocks, nodes_[i]);
+        const unsigned open = box.touches(parent.boxes), held = box.contains(parent.boxes);
+        within_end = append_lanes(parent.links, open & held, within_end);
+        others_end = append_lanes(parent.links, open & ~held, others_end);
+      }
+      sort_out(others, others_end, across);
+      sort_out(within, within_end, inside);
     }
     node_count_ = node_count;
-    return leaf_count;
+  }
+
+  /// Returns their number.
+  COLLIDRA_INLINE unsigned copy_ids(const leaf_list& leaves, std::uint32_t* to) const {
+    unsigned count = 0;
+    for (unsigned i = 0; i < leaves.count; ++i) {
+      std::memcpy(to + count, &block_at<leaf_ids>(tree_.blocks, leaves.links[i]), sizeof(leaf_ids));
+      count += leaf_size(leaves.links[i]);
+    }
+    return count;
   }
 
   const tree_source<T> tree_;
   const bounds<T> box_;
   unsigned node_count_;
-  tree_link nodes_[walk_stack_size];
+  tree_link nodes_[most_pending + most_children + walk_stack_size];
 };
 
 /// Calls `take(id)` for each, until it returns false.

@@ -104,7 +104,7 @@ COLLIDRA_NOINLINE void gather_triangles(const void* mesh, const std::uint32_t* i
 template <class Vec>
 void prefetch_triangles(const void* mesh, span<const std::uint32_t> ids) {
   const mesh_view<Vec> view = *static_cast<const mesh_view<Vec>*>(mesh);
-  for (std::size_t i = 0; i < ids.size(); i += 3)
+  for (std::size_t i = 0; i < ids.size(); i += 4)
     prefetch(view.point_address(view.triangle(ids[i])[0]));
 }
 
