@@ -15,6 +15,8 @@ struct hull_facet {
   std::uint32_t point;  ///< One of its corners.
 };
 
+inline constexpr std::uint32_t no_facet = ~std::uint32_t{0};
+
 /// Seen from outside, going from point `a` to point `b`, facet `left` is on the left.
 struct hull_edge {
   std::uint32_t a, b, left, right;

@@ -23,6 +23,8 @@ struct proximity {
   double gap;       ///< The distance, or minus the penetration depth.
   dvec3 normal;     ///< Of length 1, from the target toward the shape.
   dvec3 on_target;  ///< Measured from the target's centre.
+  /// The facet that the target turns toward the shape, and the shape's, if a search came by them.
+  std::uint32_t facets[2] = {no_facet, no_facet};
 };
 
 inline constexpr proximity out_of_reach{infinity<double>, {0, 1, 0}, {0, 0, 0}};

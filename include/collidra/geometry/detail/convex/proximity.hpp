@@ -106,8 +106,10 @@ COLLIDRA_NOINLINE inline proximity find_proximity(const minkowski_difference& pa
     return {seen.gap, -seen.normal, -seen.normal * pair.target.radius};
   }
   const proximity cores = proximity_of_cores(pair, limit + pair.radius + pair.noise);
-  return {cores.gap - pair.radius, cores.normal,
-          cores.on_target + cores.normal * pair.target.radius};
+  return {cores.gap - pair.radius,
+          cores.normal,
+          cores.on_target + cores.normal * pair.target.radius,
+          {cores.facets[0], cores.facets[1]}};
 }
 
 /// Whether a gap is at most `limit`. An exact touch counts, whichever way its gap was rounded.

@@ -162,6 +162,13 @@ private:
     return gaps.best();
   }
 
+  /// Of the two at an open edge. `lean` is positive if the axis is nearer the left one's normal.
+  COLLIDRA_INLINE std::uint32_t nearer_facet(unsigned side, unsigned place, double lean) const {
+    const hull_edge& edge = frames_[side].own.edges[open_[side].edges[place]];
+    const std::uint32_t facets[] = {edge.right, edge.left};
+    return facets[lean > 0];
+  }
+
   /// The axis must part the hulls, and pass through both edges.
   COLLIDRA_INLINE bool finish_on_edges(std::uint32_t places, proximity& out) const {
     const facing_hulls& hulls = frames_[0];
@@ -173,6 +180,9 @@ private:
     const double own_part = dot(across, offset) / dot(across, one.along);
     const double other_part = dot(one.along * own_part - offset, along) / dot(along, along);
     out = {dot(normal, offset), normal, one.from + one.along * own_part};
+    out.facets[0] = nearer_facet(0, places / base, dot(one.left - one.right, way));
+    out.facets[1] =
+        nearer_facet(1, places % base, dot(times(hulls.axes, other.right - other.left), way));
     const dvec3 deepest = hulls.other_point(hulls.lowest_of_other(way));
     return own_part >= 0 && own_part <= 1 && other_part >= 0 && other_part <= 1 &&
            dot(normal, deepest - one.from) >= out.gap - noise_;
@@ -191,6 +201,7 @@ private:
     } else {
       out = {facet_.score, normal, foot};
     }
+    out.facets[is_reversed] = facet_.number % base;
     return is_behind_planes(tag{}, hulls.own, foot);
   }
 

@@ -25,8 +25,10 @@ COLLIDRA_INLINE double clip_boxes(const minkowski_difference& pair, const dvec3*
 inline void clip_pair(const minkowski_difference& pair, const dvec3& normal, double margin,
                       const proximity* witness, patch& out) {
   feature of_target, of_shape;
-  of_target.find(pair.target, normal, -pair.offset, target_owner);
-  of_shape.find(pair.shape, -normal, {0, 0, 0}, shape_owner);
+  of_target.find(pair.target, normal, -pair.offset, target_owner,
+                 witness ? witness->facets[0] : no_facet);
+  of_shape.find(pair.shape, -normal, {0, 0, 0}, shape_owner,
+                witness ? witness->facets[1] : no_facet);
   feature_clipper clipper(side_of(pair.target, of_target), side_of(pair.shape, of_shape), margin,
                           no_id, out);
   if (are_rigid_boxes(pair)) {

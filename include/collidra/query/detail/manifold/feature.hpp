@@ -39,9 +39,10 @@ public:
   }
 
   /// Becomes the one toward the unit vector `direction`, with the shape's centre put at `center`.
-  /// The names of its vertices differ from those of any other `owner`.
+  /// The names of its vertices differ from those of any other `owner`. A hull's `facet`, if it
+  /// is known, saves the search.
   COLLIDRA_NOINLINE void find(const convex& shape, const dvec3& direction, const dvec3& center,
-                              std::uint32_t owner) {
+                              std::uint32_t owner, std::uint32_t facet = no_facet) {
     shape_ = &shape;
     center_ = center;
     owner_ = owner;
@@ -57,7 +58,9 @@ public:
         add_cap_or_side(shape.is_rigid ? local : normalized(local), direction);
         break;
       case convex_kind::ellipsoid: add_drawn_out_point(local); break;
-      case convex_kind::hull: add_hull_face(local, direction); break;
+      case convex_kind::hull:
+        if (!add_lone_triangle(facet)) add_hull_face(local, direction);
+        break;
     }
   }
 
@@ -170,6 +173,15 @@ private:
     for (const std::uint32_t neighbor : hull.neighbors[top])
       best.offer(neighbor, levelness(hull.points[neighbor] - hull.points[top], local));
     return best.number;
+  }
+
+  /// False unless the facet is known, and is a whole face of three corners.
+  COLLIDRA_INLINE bool add_lone_triangle(std::uint32_t facet) {
+    const hull_view& hull = *shape_->hull;
+    if (facet == no_facet || hull.corners[facet].size() != 3) return false;
+    for (const std::uint32_t corner : hull.corners[facet]) add(hull.scanned_point(corner), corner);
+    normal = times(shape_->axes, hull.plane_normal(facet));
+    return true;
   }
 
   /// As `add_hull_face`, for a vertex that has a fan.

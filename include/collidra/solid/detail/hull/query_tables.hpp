@@ -159,8 +159,9 @@ template <class Alloc>
   if (members.size() == 3) {
     const dvec3& a = points[members[0]];
     const bool is_reversed = dot(normal, cross(points[members[1]] - a, points[members[2]] - a)) < 0;
-    const std::uint32_t ordered[] = {members[0], members[1 + is_reversed],
-                                     members[2 - is_reversed]};
+    std::uint32_t ordered[] = {members[0], members[1 + is_reversed], members[2 - is_reversed]};
+    // The lowest number comes first, as it does from a fan.
+    std::rotate(ordered, std::min_element(ordered, ordered + 3, ascending{}), ordered + 3);
     return corners.append(ordered, 3);
   }
   buffer<hull_point, Alloc> outline(corners.get_allocator());
