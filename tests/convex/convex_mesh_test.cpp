@@ -2,6 +2,7 @@
 #include <collidra/query/separation.hpp>
 #include <collidra/query/sweep.hpp>
 
+#include <algorithm>
 #include <map>
 
 #include "../support/indexes.hpp"
@@ -166,6 +167,32 @@ TEST_CASE("Long and flat shapes that lie askew find the small triangles far from
   }
   CHECK(apart > 12);
   CHECK(impacts > 12);
+}
+
+TEST_CASE("A rod that lies askew in a deep tree is separated from the nearest speck") {
+  using vec = vec3<float>;
+  support::random numbers(4);
+  support::test_mesh<float> specks;
+  for (int i = 0; i < 1000; ++i) {
+    const dvec3 at = numbers.in_cube(-8, 8);
+    specks.add(at, at, at);
+  }
+  const auto tree = build_bvh(specks.view());
+  for (int round = 0; round < 40; ++round) {
+    CAPTURE(round);
+    const dvec3 middle = numbers.in_cube(-4, 4), half = numbers.direction() * 8;
+    const capsule<vec> rod{shape_maker<float>::narrow(middle - half),
+                           shape_maker<float>::narrow(middle + half), 0.125F};
+    const dvec3 along = wide(rod.b) - wide(rod.a);
+    double least = 100;
+    for (const vec& speck : specks.points) {
+      const dvec3 offset = wide(speck) - wide(rod.a);
+      const double share = std::clamp(dot(offset, along) / dot(along, along), 0.0, 1.0);
+      least = std::fmin(least, length(offset - along * share) - 0.125);
+    }
+    support::for_each_backend(
+        [&] { CHECK(separation(*tree, rod)->distance == Approx(least).margin(1e-6)); });
+  }
 }
 
 TEST_CASE(

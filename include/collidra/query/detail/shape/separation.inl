@@ -12,8 +12,8 @@ struct separation_query {
   COLLIDRA_INLINE T limit() const { return best.box_limit; }
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& keys) const {
-    keys = core.squared_distances(boxes);
-    return slender.among(bits(keys <= splat(best.box_limit)), boxes, best.margin, 0);
+    keys = slender.raise_keys(core.squared_distances(boxes), boxes, best.margin);
+    return bits(keys <= splat(best.box_limit));
   }
 
   bool visit(const leaf_view<T>& leaf) {

@@ -54,6 +54,17 @@ public:
     return COLLIDRA_UNLIKELY(is_slender_) ? open & may_touch(boxes, margin, until) : open;
   }
 
+  /// The same at rest, for `walk_nearest_first`: the keys of the other boxes become infinite.
+  COLLIDRA_INLINE lanes<T> raise_keys(const lanes<T>& keys, const boxes8<T>& boxes,
+                                      double margin) const {
+    if (!COLLIDRA_UNLIKELY(is_slender_)) return keys;
+    T raised[8];
+    keys.store(raised);
+    for (unsigned apart = ~may_touch(boxes, margin, 0) & 0xFF; apart != 0;)
+      raised[take_lowest_bit(apart)] = infinity<T>;
+    return lanes<T>::load(raised);
+  }
+
 private:
   COLLIDRA_NOINLINE void set(const rounded_box& shape, const dvec3& own, const dvec3& motion) {
     const box_shape& core = shape.core;

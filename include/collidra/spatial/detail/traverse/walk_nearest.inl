@@ -16,6 +16,7 @@ struct pending_node {
 };
 
 /// Nothing is sorted: the nearest child is picked when it is needed, which takes no branch.
+/// A `lane_queue` may go by the keys alone, so the query must cull no box but by its key.
 template <class Source, class Query>
 COLLIDRA_INLINE bool walk_nearest_first(const Source& source, Query& query) {
   using scalar = typename Source::scalar_type;
@@ -29,6 +30,7 @@ COLLIDRA_INLINE bool walk_nearest_first(const Source& source, Query& query) {
       const auto links = links_in(source, link);
       lanes<scalar> keys;
       open = open_children(source, link, query, keys);
+      COLLIDRA_ASSERT((bits(keys < splat(query.limit())) & ~open) == 0);
       current = {lane_queue<scalar>(keys, open), links};
     } else if (!visit_leaf(source, link, query)) {
       return false;
