@@ -63,6 +63,8 @@ void are_indexes(const Indexes&... indexes) {
 
 inline void indexes(const view& mesh, tree_type& tree, const hash_type& hash, const bytes& file) {
   are<result<bvh<vec>>>(build_bvh(mesh), build_bvh(mesh, {}), build_bvh(mesh, {}, heap()));
+  const auto builder = &build_bvh<vec>;
+  are<result<bvh<vec>>>(builder(mesh, {}, {}));
   are<result<spatial_hash<vec>>>(build_spatial_hash(mesh), build_spatial_hash(mesh, {}),
                                  build_spatial_hash(mesh, {}, heap()));
   are<result<void>>(tree.refit());

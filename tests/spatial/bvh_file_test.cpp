@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include "../query/answers.hpp"
 #include "../support/failing_allocations.hpp"
@@ -35,7 +36,7 @@ void expect_same_answers(const bytes& file, const test_mesh<T>& mesh) {
     REQUIRE(is_same_answer(raycast(*opened, probe, test_options{}),
                            raycast(*built, probe, test_options{})));
   }
-  CHECK(candidates(*opened, {{0, 0, 0}, {7, 7, 7}}).size() == mesh.triangles.size());
+  CHECK(candidates(*opened, {{-99, -99, -99}, {99, 99, 99}}).size() == mesh.triangles.size());
 }
 
 TEMPLATE_TEST_CASE("A saved tree answers in place as a built one does", "", float, double) {
@@ -47,14 +48,17 @@ TEMPLATE_TEST_CASE("A saved tree answers in place as a built one does", "", floa
   }
 }
 
-TEST_CASE("Trees that were saved as version 1 still open") {
-  for (const char* name : {"full_v1.bin", "compact_v1.bin"}) {
+TEST_CASE("Trees that were saved in each version still open") {
+  const std::pair<const char*, test_mesh<>> trees[] = {
+      {"full_v1.bin", support::stored_mesh()},
+      {"compact_v1.bin", support::stored_mesh()},
+      {"slabs_v2.bin", support::moved<float>(support::turned_pipes(3), 1)}};
+  for (const auto& [name, mesh] : trees) {
     const std::string stored = support::read_whole_file(std::string(COLLIDRA_STORED_TREES) + name);
     const bytes file = copy_of(stored.data(), stored.size());
     if (detail::is_little_endian) {
-      expect_same_answers(file, support::stored_mesh());
+      expect_same_answers(file, mesh);
     } else {
-      const auto mesh = support::stored_mesh();
       CHECK(view_bvh(file.data(), file.size(), mesh.view(), digest).error().code ==
             errc::unsupported_format);
     }

@@ -93,7 +93,13 @@ private:
 namespace detail {
 inline namespace COLLIDRA_ISA {
 
-/// `split(boxes, ids, nodes)` makes the binary tree, and returns false if memory runs out.
+template <class Vec, class Alloc>
+bool split_quickly(const mesh_boxes<Vec>& boxes, buffer<std::uint32_t, Alloc>& ids,
+                   buffer<binary_node, Alloc>& nodes, const parallel_for& /*threads*/) {
+  return make_morton_tree(boxes, ids, nodes);
+}
+
+/// `split` makes the binary tree, and returns false if memory runs out.
 template <class Vec, class Alloc, class Split>
 result<bvh<Vec, Alloc>> make_bvh(const mesh_view<Vec>& mesh, const bvh_options& options,
                                  const Alloc& allocator, Split split) {
@@ -101,7 +107,7 @@ result<bvh<Vec, Alloc>> make_bvh(const mesh_view<Vec>& mesh, const bvh_options& 
 
   buffer<std::uint32_t, Alloc> ids(allocator);
   buffer<binary_node, Alloc> binary_nodes(allocator);
-  if (!split(mesh_boxes<Vec>{mesh}, ids, binary_nodes)) return out_of_memory();
+  if (!split(mesh_boxes<Vec>{mesh}, ids, binary_nodes, options.threads)) return out_of_memory();
 
   const bool is_full = options.layout == bvh_layout::full;
   const auto sizes = block_sizes<scalar_t<Vec>>(is_full);
@@ -126,21 +132,14 @@ inline namespace COLLIDRA_ISA {
 /// triangle's number, and a non-finite point `errc::non_finite` with the point's. Triangles of zero
 /// area are kept, and a mesh with no triangles gives a tree that finds nothing.
 template <class Vec, class Alloc = default_allocator<>>
-result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND,
-                                  const bvh_options& options, const Alloc& allocator = Alloc()) {
-  return detail::make_bvh(mesh, options, allocator, [&](const auto& boxes, auto& ids, auto& nodes) {
-    return options.quality == bvh_quality::fast
-               ? detail::make_morton_tree(boxes, ids, nodes)
-               : detail::make_sah_tree(boxes, ids, nodes, options.threads);
-  });
-}
-
-/// With the default options. It spares the host the compiling of the `fast` builder.
-template <class Vec, class Alloc = default_allocator<>>
-result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND) {
-  return detail::make_bvh(mesh, {}, Alloc(), [](const auto& boxes, auto& ids, auto& nodes) {
-    return detail::make_sah_tree(boxes, ids, nodes, {});
-  });
+COLLIDRA_INLINE result<bvh<Vec, Alloc>> build_bvh(mesh_view<Vec> mesh COLLIDRA_LIFETIMEBOUND,
+                                                  const bvh_options& options = {},
+                                                  const Alloc& allocator = Alloc()) {
+  using namespace detail;
+  // Chosen inline, so that a host's compiler can drop the builder that is not used.
+  return make_bvh(mesh, options, allocator,
+                  options.quality == bvh_quality::fast ? &split_quickly<Vec, Alloc>
+                                                       : &make_sah_tree<mesh_boxes<Vec>, Alloc>);
 }
 
 }  // namespace COLLIDRA_ISA
