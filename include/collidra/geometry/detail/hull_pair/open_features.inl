@@ -9,9 +9,13 @@ class feature_list {
 public:
   /// Bit `i` stands for number `first + i`.
   COLLIDRA_INLINE void add(std::uint64_t set, unsigned first) {
-    unsigned end = count_;
-    while (set != 0) numbers_[end++] = static_cast<std::uint16_t>(first + take_lowest_bit(set));
-    count_ = end;
+    // Four at a time, so that the end of the loop is seldom mispredicted.
+    do {
+      add_lowest(set, first);
+      add_lowest(set, first);
+      add_lowest(set, first);
+      add_lowest(set, first);
+    } while (set != 0);
   }
 
   COLLIDRA_INLINE unsigned size() const { return count_; }
@@ -22,6 +26,14 @@ public:
   }
 
 private:
+  /// From an empty set it writes a number that does not count.
+  COLLIDRA_INLINE void add_lowest(std::uint64_t& set, unsigned first) {
+    std::uint64_t padded = set | std::uint64_t{1} << 63;
+    numbers_[count_] = static_cast<std::uint16_t>(first + take_lowest_bit(padded));
+    count_ += unsigned{set != 0};
+    set &= set - 1;
+  }
+
   std::uint16_t numbers_[3 * most_scanned_points];
   unsigned count_ = 0;
 };
@@ -78,7 +90,7 @@ public:
     }
     edges.add(of_first.words[0] & of_second.words[0], 0);
     edges.add(of_first.words[1] & of_second.words[1], 64);
-    edges.add(of_first.words[2] & of_second.words[2], 128);
+    if (hull_.edge_count > 128) edges.add(of_first.words[2] & of_second.words[2], 128);
   }
 
 private:
