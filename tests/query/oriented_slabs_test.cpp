@@ -1,4 +1,5 @@
 // Slabs only cull, so a tree that has them must answer bit for bit as a hash, which has none.
+#include <collidra/geometry/transform_algebra.hpp>
 #include <collidra/query/closest_point.hpp>
 #include <collidra/query/contacts.hpp>
 #include <collidra/query/raycast_batch.hpp>
@@ -58,6 +59,35 @@ TEST_CASE("Turned pipes get slabs, which change no answer") {
     CHECK(expected.size() > 150);
     support::for_each_index(
         mesh, [&](const auto& index) { CHECK(answers_of(index, mesh, where) == expected); });
+  }
+}
+
+TEST_CASE("Slabs change no answer under a rotation, a mirror or a shear") {
+  const test_mesh<> mesh = turned_pipes(settings[0]);
+  const auto tree = build_bvh(mesh.view());
+  const affine<fvec3> transforms[] = {
+      to_affine(pose<fvec3>{{5000, 0, -300}, {1, 2, 3, 4}}),
+      to_affine(pose<fvec3>{{1, 2, 3}, {4, -1, 2, 1}}, fvec3{-0.25F, 0.125F, 2}),
+      {{1, 0, 0}, {0.25F, 0.5F, 0}, {0, 0, 1}, {0, 0, 0}},
+      {{1, 0, 0}, {3, 1, 0}, {0, 2, 0.5F}, {0, 7, 0}}};
+  for (const affine<fvec3>& transform : transforms) {
+    test_mesh<> moved = mesh;
+    for (fvec3& point : moved.points) point = transform_point(transform, point);
+    const auto near_corners = [&](const auto& index) {
+      support::random numbers(3);
+      std::vector<double> all;
+      for (std::size_t i = 0; i < moved.points.size(); i += 7) {
+        const fvec3 from = moved.points[i] + as<float>(numbers.direction() * 0.25);
+        const auto nearest = closest_point(index, from, test_options{});
+        all.insert(all.end(), {1.0 * nearest->triangle, nearest->distance});
+        collector<contact<fvec3>> touched;
+        for_each_contact(index, sphere<fvec3>{from, 0.25F}, touched, test_options{});
+        for (const auto& found : touched.by_id()) all.push_back(found.triangle);
+      }
+      return all;
+    };
+    const std::vector<double> expected = near_corners(*build_spatial_hash(moved.view()));
+    support::for_each_backend([&] { CHECK(near_corners(*place(*tree, transform)) == expected); });
   }
 }
 

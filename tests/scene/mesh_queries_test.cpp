@@ -186,6 +186,31 @@ TEMPLATE_TEST_CASE("a scene answers as its merged mesh does, after any changes",
   for (int query = 0; query < 9; ++query) CHECK(seen[query] > 30);
 }
 
+TEST_CASE("members with oriented slabs answer as a hash of the merged mesh does", "[scene]") {
+  using vec = vec3<float>;
+  level<float> made;
+  made.ball = support::moved<float>(support::turned_pipes(3), 0.125);
+  made.tree = take(build_bvh(made.ball.view()));
+  REQUIRE(detail::index_access::tree_of(made.tree).slab_table != 0);
+  for (int i = 0; i < 4; ++i) made.kinds[take(made.world.add(made.tree, made.any_place()))] = 0;
+  made.merge();
+  const auto hash = take(build_spatial_hash(made.merged.view()));
+  const auto near_corners = [&](const auto& target) {
+    recorder<float> found{made, {}};
+    for (std::size_t i = 0; i < made.merged.points.size(); i += 61) {
+      const vec at = made.merged.points[i] + vec{0.02F, -0.01F, 0.03F};
+      found.add(0, closest_point(target, at));
+      for_each_contact(target, box<vec>{at, {0.05F, 0.05F, 0.05F}},
+                       [&](const auto& hit) { found.add(1, hit); });
+    }
+    std::sort(found.rows.begin(), found.rows.end());
+    return found.rows;
+  };
+  const auto expected = near_corners(hash);
+  CHECK(expected.size() > 200);
+  support::for_each_backend([&] { CHECK((near_corners(made.world) == expected)); });
+}
+
 TEST_CASE("the terrain callback hands over a scene's triangles, in the world", "[scene]") {
   using vec = vec3<float>;
   struct engine_triangle {

@@ -44,6 +44,9 @@ COLLIDRA_INLINE const Own& unplaced(const placed_source<Own>& source) {
 #define COLLIDRA_KERNEL "../../spatial/detail/traverse/local_path.inl"
 #include "../simd/detail/each_backend.inl"
 
+#define COLLIDRA_KERNEL "../../spatial/detail/traverse/placed_slabs.inl"
+#include "../simd/detail/each_backend.inl"
+
 namespace collidra {
 
 /// An index seen through a transform, made by `place`. Every query takes it, with arguments and

@@ -41,7 +41,7 @@ struct batch_query : shape_region<T, Shape> {
 
 template <class Source>
 COLLIDRA_INLINE bool culls_by_slabs(const Source& source) {
-  if constexpr (std::is_same_v<Source, tree_source<typename Source::scalar_type>>)
+  if constexpr (std::is_base_of_v<tree_source<typename Source::scalar_type>, Source>)
     return source.slab_table != 0;
   else
     return false;
@@ -54,7 +54,7 @@ void fill_batch(tag /*backend*/, const Source source, const Shape& shape, double
   batch_query<T, Shape> query{{shape, margin}, least_deep, batch, nearby};
   nearby.reach = query.reach;
   nearby.is_complete = nearby.is_complete && !query.slender.is_in_use() && !culls_by_slabs(source);
-  walk_region(with_slabs(source, query.reach), query.reach, query);
+  walk_region(with_slabs(tag{}, source, query.reach), query.reach, query);
   query.flush();
   finish_nearby(nearby);
 }

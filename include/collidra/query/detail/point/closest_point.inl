@@ -87,6 +87,6 @@ void find_nearest(tag /*backend*/, const Source source, nearest_triangle<T>& bes
   shortlist<T> waiting;
   const bounds<T> from{convert<T>(best.from), convert<T>(best.from)};
   closest_query<T, Filter> query{splat(from.lo), best, filter, waiting};
-  walk_nearest_first(with_slabs(source, from), query);
+  walk_nearest_first(with_slabs(tag{}, source, from), query);
   waiting.flush(best);
 }

@@ -56,7 +56,7 @@ COLLIDRA_INLINE bool trace(const Source& source, Collector& collector) {
     // Where any order will do, only a stored tree gains nothing from following the path.
     if constexpr (Collector::wants_nearest || !std::is_same_v<Source, tree_source<scalar>>) {
       if (!walk_path(source, path, query)) return false;
-    } else if (!walk_any_order(with_slabs(source, path), query)) {
+    } else if (!walk_any_order(with_slabs(tag{}, source, path), query)) {
       return false;
     }
   } while (COLLIDRA_UNLIKELY(collector.turn_forward()));

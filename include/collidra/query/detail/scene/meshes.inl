@@ -20,6 +20,18 @@ COLLIDRA_INLINE bool walk_by(const swept_box<T>& path, const Source& source, Que
   return walk_path(source, path, query);
 }
 
+/// The walk `How`, which also culls by slabs.
+template <class How, class T>
+struct by_slabs {
+  const How& how;
+  const bounds<T>& place;
+};
+
+template <class How, class T, class Source, class Query>
+COLLIDRA_INLINE bool walk_by(const by_slabs<How, T>& walk, const Source& source, Query& query) {
+  return walk_by(walk.how, with_slabs(tag{}, source, walk.place), query);
+}
+
 /// Takes a query into the members, and tells it whose leaves it gets.
 template <class T, class How, class Query>
 struct mesh_member_query {
@@ -27,7 +39,10 @@ struct mesh_member_query {
   Query& query;
   std::uint32_t layers, instance;
 
-  COLLIDRA_INLINE T limit() const { return query.limit(); }
+  template <class Own = Query, class = std::enable_if_t<has_limit<Own>>>
+  COLLIDRA_INLINE T limit() const {
+    return query.limit();
+  }
 
   COLLIDRA_INLINE unsigned cull(const boxes8<T>& boxes, lanes<T>& keys) const {
     return query.cull(boxes, keys);
@@ -62,11 +77,6 @@ COLLIDRA_INLINE bool walk_any_order(const scene_meshes<T>& source, Query& query)
 }
 
 template <class T, class Query>
-COLLIDRA_INLINE bool walk_nearest_first(const scene_meshes<T>& source, Query& query) {
-  return walk_meshes(nearest_first{}, source, query);
-}
-
-template <class T, class Query>
 COLLIDRA_INLINE bool walk_region(const scene_meshes<T>& source, const bounds<T>& box,
                                  Query& query) {
   return walk_meshes(box, source, query);
@@ -76,4 +86,26 @@ template <class T, class Query>
 COLLIDRA_INLINE bool walk_path(const scene_meshes<T>& source, const swept_box<T>& path,
                                Query& query) {
   return walk_meshes(path, source, query);
+}
+
+template <class T>
+struct scene_slab_source : scene_meshes<T> {
+  const bounds<T>& place;
+};
+
+template <class T>
+COLLIDRA_INLINE scene_slab_source<T> with_slabs(tag /*backend*/, const scene_meshes<T>& source,
+                                                const bounds<T>& place) {
+  return {source, place};
+}
+
+template <class T, class Query>
+COLLIDRA_INLINE bool walk_nearest_first(const scene_slab_source<T>& source, Query& query) {
+  return walk_meshes(by_slabs<nearest_first, T>{{}, source.place}, source, query);
+}
+
+template <class T, class Query>
+COLLIDRA_INLINE bool walk_region(const scene_slab_source<T>& source, const bounds<T>& box,
+                                 Query& query) {
+  return walk_meshes(by_slabs<bounds<T>, T>{box, source.place}, source, query);
 }

@@ -74,9 +74,9 @@ bool find_overlap(tag /*backend*/, const Source source, const Shape& shape, Filt
   overlap_query<scalar, Shape, Filter> query(shape, filter);
   // One triangle is enough, and depth first reaches a leaf soonest. A grid goes straight to one.
   if constexpr (std::is_same_v<Source, tree_source<scalar>>)
-    return !walk_any_order(with_slabs(source, query.reach), query);
+    return !walk_any_order(with_slabs(tag{}, source, query.reach), query);
   else
-    return !walk_region(with_slabs(source, query.reach), query.reach, query);
+    return !walk_region(with_slabs(tag{}, source, query.reach), query.reach, query);
 }
 
 /// Calls `take(queue, place, penetration)` for each contact, the last of them in `flush`.
@@ -134,5 +134,5 @@ bool find_contacts(tag /*backend*/, const Source source, const Shape& shape, dou
                    Take& take) {
   using scalar = typename Source::scalar_type;
   contact_query<scalar, Shape, Take> query(shape, margin, take);
-  return walk_region(with_slabs(source, query.reach), query.reach, query) && query.flush();
+  return walk_region(with_slabs(tag{}, source, query.reach), query.reach, query) && query.flush();
 }

@@ -46,5 +46,5 @@ void find_closest_contact(tag /*backend*/, const Source source, const Shape& sha
   const dvec3 reach = shape.reach() - dvec3{best.radius, best.radius, best.radius};
   const bounds<T> core = bounds_around<T>(shape.center, abs(reach));
   separation_query<T, Shape, Filter> query{shape, best, filter, region<T>(core)};
-  walk_nearest_first(with_slabs(source, core), query);
+  walk_nearest_first(with_slabs(tag{}, source, core), query);
 }

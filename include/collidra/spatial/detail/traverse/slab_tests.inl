@@ -48,11 +48,11 @@ COLLIDRA_NOINLINE unsigned cull_by_slabs(const slabs8<T>& slabs, const swept_box
   return bits(entry <= exit);
 }
 
-/// Raises `keys` to the squared distances from the box to the slabs, and returns a bit for each
-/// that is at most `limit`.
+/// Raises `keys` to `scale` times the squared distances from the box to the slabs, and returns a
+/// bit for each that is at most `limit`.
 template <class T>
 COLLIDRA_NOINLINE unsigned cull_by_slabs(const slabs8<T>& slabs, const bounds<T>& box, T limit,
-                                         T (&keys)[8]) {
+                                         T (&keys)[8], T scale = 1) {
   if (!is_in_slab_range(box.lo, box.hi)) return 0xFF;
   const vec3<T> center = (box.lo + box.hi) / 2, half_extent = (box.hi - box.lo) / 2;
   lanes<T> squared = splat<T>(0);
@@ -62,7 +62,7 @@ COLLIDRA_NOINLINE unsigned cull_by_slabs(const slabs8<T>& slabs, const bounds<T>
     squared = squared + apart * apart;
   }
   // The axes are perpendicular only to within their rounding.
-  squared = squared * splat(1 - T{0x1p-15});
+  squared = squared * splat((1 - T{0x1p-15}) * scale);
   const lanes<T> before = lanes<T>::load(keys), after = select(squared > before, squared, before);
   after.store(keys);
   return bits(after <= splat(limit));
@@ -76,7 +76,8 @@ struct slab_source : tree_source<T> {
 /// `place` is the `swept_box` along which a query's keys are times, or the `bounds` from which they
 /// are squared distances. A query without `limit()` has no keys, and finds nothing outside `place`.
 template <class Source, class Place, class T = typename Source::scalar_type>
-COLLIDRA_INLINE decltype(auto) with_slabs(const Source& source, const Place& place) {
+COLLIDRA_INLINE decltype(auto) with_slabs(tag /*backend*/, const Source& source,
+                                          const Place& place) {
   if constexpr (std::is_same_v<Source, tree_source<T>>)
     return slab_source<T, Place>{source, place};
   else
@@ -86,20 +87,29 @@ COLLIDRA_INLINE decltype(auto) with_slabs(const Source& source, const Place& pla
 template <class Query, class = void>
 inline constexpr bool has_limit = false;
 template <class Query>
-inline constexpr bool has_limit<Query, std::void_t<decltype(&Query::limit)>> = true;
+inline constexpr bool has_limit<Query, std::void_t<decltype(std::declval<Query&>().limit())>> =
+    true;
 
-template <class T, class Place, class Query>
-COLLIDRA_INLINE unsigned open_children(const slab_source<T, Place>& source, tree_link link,
-                                       Query& query, lanes<T>& keys) {
-  unsigned open = query.cull(block_at<node<T>>(source.blocks, link).boxes, keys);
+/// Of the children that are `open`, those that the node's slabs leave, if it has any.
+template <class T, class Place, class Query, class... Scale>
+COLLIDRA_INLINE unsigned within_slabs(const tree_source<T>& source, tree_link link, unsigned open,
+                                      Query& query, lanes<T>& keys, const Place& place,
+                                      Scale... scale) {
   if (COLLIDRA_UNLIKELY(has_slabs(source, link))) {
     T stored[8] = {}, limit = 0;
     if constexpr (has_limit<Query>) {
       keys.store(stored);
       limit = query.limit();
     }
-    open &= cull_by_slabs(slabs_in(source, link), source.place, limit, stored);
+    open &= cull_by_slabs(slabs_in(source, link), place, limit, stored, scale...);
     keys = lanes<T>::load(stored);
   }
   return open;
+}
+
+template <class T, class Place, class Query>
+COLLIDRA_INLINE unsigned open_children(const slab_source<T, Place>& source, tree_link link,
+                                       Query& query, lanes<T>& keys) {
+  const unsigned open = query.cull(block_at<node<T>>(source.blocks, link).boxes, keys);
+  return within_slabs(source, link, open, query, keys, source.place);
 }

@@ -110,5 +110,5 @@ COLLIDRA_INLINE bool walk_along(const Source& source, Query& query, tree_link st
 /// index with a faster method overloads this for its own source.
 template <class Source, class T, class Query>
 COLLIDRA_INLINE bool walk_path(const Source& source, const swept_box<T>& path, Query& query) {
-  return walk_along(with_slabs(source, path), query);
+  return walk_along(with_slabs(tag{}, source, path), query);
 }
