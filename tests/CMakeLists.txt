@@ -12,10 +12,12 @@ find_package(Threads REQUIRED)
 # How test code is compiled, with or without Catch2: asserts stay on in every build type.
 add_library(collidra_test_code INTERFACE)
 target_link_libraries(collidra_test_code INTERFACE collidra_own_code)
-# A target that forces each back end in turn sets the property COLLIDRA_ALL_BACKENDS. The rest
-# compile only one, as the pinned answers show that all give the same.
+# A target that forces each back end in turn sets the property COLLIDRA_BACKENDS to `all`, or to
+# `native` to leave out the portable one. The rest compile only one, as the pinned answers show that
+# all give the same.
+set(backends $<TARGET_PROPERTY:COLLIDRA_BACKENDS>)
 target_compile_definitions(collidra_test_code INTERFACE
-  $<IF:$<BOOL:$<TARGET_PROPERTY:COLLIDRA_ALL_BACKENDS>>,COLLIDRA_ALL_BACKENDS,COLLIDRA_NO_DISPATCH>)
+  $<$<STREQUAL:${backends},all>:COLLIDRA_ALL_BACKENDS> $<$<STREQUAL:${backends},>:COLLIDRA_NO_DISPATCH>)
 target_compile_options(collidra_test_code INTERFACE -UNDEBUG $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 if(MSVC)
   target_compile_options(collidra_test_code INTERFACE /bigobj)
@@ -98,8 +100,14 @@ foreach(folder IN LISTS folders)
   collidra_add_test_folder(${folder})
 endforeach()
 
-foreach(folder character convex digest height_field mesh_pair query scene shapes simd spatial)
-  set_target_properties(${folder}_tests PROPERTIES COLLIDRA_ALL_BACKENDS ON)
+set_target_properties(digest_tests simd_tests PROPERTIES COLLIDRA_BACKENDS all)
+# The portable back end is slow to compile and to run, so queries meet it in the slower runs.
+set(query_backends native)
+if(COLLIDRA_SLOW_TESTS OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(query_backends all)
+endif()
+foreach(folder character convex height_field mesh_pair query scene shapes spatial)
+  set_target_properties(${folder}_tests PROPERTIES COLLIDRA_BACKENDS ${query_backends})
 endforeach()
 
 # These have much to compile and little to run.
