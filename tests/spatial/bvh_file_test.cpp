@@ -170,7 +170,7 @@ TEMPLATE_TEST_CASE("Only a tree with slabs is saved as version 2, whose table is
       bytes forged = copy_of(file.data(), file.size());
       std::memcpy(&forged[at], &word, 4);
       support::update_tree_header(forged);
-      const auto opened = view_bvh(forged.data(), forged.size(), mesh.view(), digest);
+      auto opened = view_bvh(forged.data(), forged.size(), mesh.view(), digest);
       return opened ? errc{} : opened.error().code;
     };
     const std::uint32_t table = word_at(file, 80);
