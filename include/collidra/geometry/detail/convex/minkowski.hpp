@@ -56,6 +56,9 @@ struct minkowski_difference {
                               is_coarse ? coarse_tolerance : curved_tolerance));
   }
 
+  /// An answer stands if it is proved to be this near, which leaves room for the proof's rounding.
+  COLLIDRA_INLINE double allowance() const { return 4 * tolerance; }
+
   minkowski_difference reversed() const {
     minkowski_difference other(shape, target);
     other.offset = -offset;

@@ -42,45 +42,87 @@ COLLIDRA_NOINLINE inline proximity refine_penetration(const minkowski_difference
   return found;
 }
 
-COLLIDRA_NOINLINE inline proximity penetration_of_cores(const minkowski_difference& pair,
-                                                        const simplex& start) {
-  expanding_polytope polytope(pair);
-  if (!polytope.start(start)) return {0, polytope.found().normal, start.witness()};
-  on_active_backend([&](auto tag) { run_epa(tag, pair, polytope); });
-  const proximity found = polytope.found();
-  if (!is_finite(found.gap)) return {0, found.normal, start.witness()};
-  return polytope.has_converged() ? found : refine_penetration(pair, found);
+/// By EPA. False if rounding leaves the answer in doubt.
+template <bool IsCareful>
+COLLIDRA_NOINLINE bool find_penetration(const minkowski_difference& pair, const simplex& start,
+                                        proximity& found) {
+  expanding_polytope<IsCareful> polytope(pair);
+  if (polytope.start(start)) {
+    if constexpr (IsCareful) {
+      for (bool goes_on = polytope.link_tetrahedron(); goes_on;)
+        goes_on = polytope.add(pair.support(polytope.nearest_normal()));
+    } else {
+      on_active_backend([&](auto tag) { run_epa(tag, pair, polytope); });
+    }
+    if (polytope.prove(found)) return true;
+    if (!IsCareful && !polytope.is_full()) return false;
+    if (is_finite(polytope.best_tried().gap)) {
+      found = refine_penetration(pair, polytope.best_tried());
+      return true;
+    }
+  }
+  const minkowski_point shared = start.nearest();
+  found = {0, polytope.best_tried().normal, shared.on_target};
+  return max_abs(shared.at) <= pair.allowance();
 }
 
-/// By GJK, and EPA where the cores meet or all but meet.
+/// GJK and EPA again from where they ended, by arithmetic that no sliver misleads.
+COLLIDRA_NOINLINE inline proximity search_carefully(const minkowski_difference& pair,
+                                                    simplex corners) {
+  for (int step = 0;; ++step) {
+    const simplex_foot foot = nearest_foot(corners);
+    const bool is_enclosed = corners.count == 4 && foot.distance > pair.noise &&
+                             foot.distance - foot.undercut <= pair.noise / 2;
+    if (!is_enclosed) corners.keep(foot.corners);
+    if (is_enclosed || foot.distance <= pair.noise) {
+      proximity found;
+      if (!find_penetration<true>(pair, corners, found)) found.on_target = foot.on_target;
+      return found;
+    }
+    const minkowski_point lowest = pair.support(foot.direction);
+    if (foot.distance - dot(foot.direction, lowest.at) <= pair.tolerance ||
+        step == most_gjk_steps) {
+      // A sliver's weights are right only when it is measured from nearby.
+      for (int i = 0; i < corners.count; ++i)
+        corners.points[i].at = corners.points[i].at - foot.direction * foot.distance;
+      return {foot.distance, foot.direction, nearest_foot(corners).on_target};
+    }
+    corners.points[corners.count++] = lowest;
+  }
+}
+
+/// By GJK, and EPA where the cores meet. Their answer stands only if it is proved.
 inline proximity search_cores(const minkowski_difference& pair, double limit) {
   gjk_search search;
   const gjk_outcome outcome = search.run(pair, limit, pair.noise);
   if (outcome == gjk_outcome::beyond) return out_of_reach;
+  proximity found;
+  bool is_proved = false;
   if (outcome == gjk_outcome::within) {
     const bool is_point_in_hull = pair.target.kind == convex_kind::hull && pair.shape.is_point() &&
                                   pair.target.hull->facet_count != 0 &&
                                   pair.sweep == dvec3{0, 0, 0};
-    return is_point_in_hull ? point_within_hull(pair.target, pair.offset)
-                            : penetration_of_cores(pair, search.corners);
+    if (is_point_in_hull && search.proves_overlap(pair))
+      return point_within_hull(pair.target, pair.offset);
+    is_proved = find_penetration<false>(pair, search.corners, found);
+  } else {
+    // The distance lies between that of a plane and that of a point of the difference.
+    const minkowski_point nearest = search.corners.nearest();
+    const double distance = square_root(search.closest.squared);
+    found = {distance, search.closest.at / distance, nearest.on_target};
+    const double least = outcome == gjk_outcome::measured
+                             ? distance - pair.tolerance
+                             : pair.gap_along(found.normal) + pair.radius;
+    const double most = least + pair.allowance();
+    is_proved = distance <= most && dot(nearest.at, nearest.at) <= mul(most, most);
   }
-  proximity apart = proximity_from(search);
-  const bool is_unsure =
-      outcome == gjk_outcome::stalled && apart.gap <= mul(pair.noise, least_sure_offset);
-  if (is_unsure) {
-    const proximity inside = penetration_of_cores(pair, search.corners);
-    if (pair.gap_along(inside.normal) > pair.gap_along(apart.normal)) {
-      // It can stall on a sliver that passes through the origin, well within the difference.
-      if (-inside.gap > apart.gap + pair.tolerance) return inside;
-      apart.normal = inside.normal;
-    }
-  }
+  if (COLLIDRA_UNLIKELY(!is_proved)) found = search_carefully(pair, search.corners);
   // GJK can stop short of a curved side that is touched. Then no plane has been found between them.
-  if (pair.tolerance > pair.noise && (is_unsure || apart.gap <= 2 * pair.tolerance) &&
-      pair.gap_along(apart.normal) + pair.radius <= pair.noise) {
-    apart.gap = 0;
+  if (pair.tolerance > pair.noise && found.gap > 0 && found.gap <= pair.allowance() &&
+      pair.gap_along(found.normal) + pair.radius <= pair.noise) {
+    found.gap = 0;
   }
-  return apart;
+  return found;
 }
 
 inline proximity proximity_of_cores(const minkowski_difference& pair, double limit) {
@@ -127,7 +169,8 @@ inline bool shapes_overlap(const minkowski_difference& pair) {
   gjk_search search;
   const gjk_outcome outcome = search.run(pair, pair.noise, pair.noise);
   if (outcome == gjk_outcome::beyond) return false;
-  return outcome == gjk_outcome::within || is_within(pair, find_proximity(pair, 0).gap, 0);
+  return (outcome == gjk_outcome::within && search.proves_overlap(pair)) ||
+         is_within(pair, find_proximity(pair, 0).gap, 0);
 }
 
 }  // namespace COLLIDRA_ISA

@@ -7,11 +7,15 @@
 #include <initializer_list>
 #include <utility>
 
+#include "careful_simplex.hpp"
 #include "gjk.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
+/// With `IsCareful` it stays exactly convex and even a sliver has a true normal, at several times
+/// the cost.
+template <bool IsCareful>
 class expanding_polytope {
 public:
   explicit expanding_polytope(const minkowski_difference& pair) : pair_(pair) {}
@@ -23,14 +27,17 @@ public:
     point_count_ = corners.count;
     if (point_count_ == 1 && !add_point_across({0, 1, 0})) return false;
     if (point_count_ == 2 && !add_point_across(perpendicular_to(normalized(edge(1))))) return false;
-    return point_count_ == 4 || add_point_across(normalized(cross(edge(1), edge(2))));
+    return point_count_ == 4 ||
+           add_point_across(normalized(normal_of(points_[0].at, points_[1].at, points_[2].at)));
   }
 
   /// False if a face has no area.
   COLLIDRA_INLINE bool link_tetrahedron() {
     constexpr number corners[4][3] = {{0, 1, 2}, {1, 0, 3}, {2, 1, 3}, {0, 2, 3}};
     constexpr number neighbors[4][3] = {{1, 2, 3}, {0, 3, 2}, {0, 1, 3}, {0, 2, 1}};
-    const int is_mirrored = dot(edge(3), cross(edge(1), edge(2))) < 0;
+    const int is_mirrored =
+        (IsCareful ? height_over(points_[0].at, points_[1].at, points_[2].at, points_[3].at)
+                   : dot(edge(3), cross(edge(1), edge(2)))) < 0;
     std::swap(points_[1], points_[1 + is_mirrored]);
     face_count_ = 4;
     for (int slot = 4; slot < 4 + key_group; ++slot) keys_[slot] = free_key;
@@ -57,14 +64,35 @@ public:
     return !has_converged_ && expand(lowest);
   }
 
-  /// The normal always parts the cores when the shape moves by the depth. Unless it
-  /// `has_converged()`, the depth may not be the least such, and the witness point means nothing.
-  proximity found() const {
-    return {tried_[best_].gap, tried_[best_].normal,
-            has_converged_ ? witness() : tried_[best_].on_target};
-  }
+  /// The normal always parts the cores when the shape moves by the depth. Until it is proved, the
+  /// depth may not be the least such, and the witness point means nothing.
+  const proximity& best_tried() const { return tried_[best_]; }
 
-  bool has_converged() const { return has_converged_; }
+  bool is_full() const { return point_count_ == most_points && !has_converged_; }
+
+  /// Whether that depth is the least, whatever rounding did to the faces' planes. If so, `found`
+  /// has it with its witness point.
+  bool prove(proximity& found) const {
+    if (!has_converged_) return false;
+    found = tried_[best_];
+    if constexpr (!IsCareful) {
+      const double most = found.gap + pair_.allowance();
+      for (int slot = 0; slot < face_count_; ++slot) {
+        const face& one = faces_[slot];
+        if (COLLIDRA_UNLIKELY(one.height + one.noise > mul(most, one.size)) &&
+            keys_[slot] != free_key && careful_gap(one) > most) {
+          return false;
+        }
+      }
+      // Planes alone prove nothing if the origin lies outside, beyond a sharp edge.
+      const minkowski_point off_foot = witness();
+      found.on_target = off_foot.on_target;
+      if (max_abs(off_foot.at) <= pair_.allowance()) return true;
+    }
+    const simplex_foot off_foot = careful_witness();
+    found.on_target = off_foot.on_target;
+    return IsCareful || off_foot.distance <= pair_.allowance();
+  }
 
 private:
   static constexpr int most_points = 128, most_faces = 2 * most_points - 4;
@@ -87,6 +115,23 @@ private:
   COLLIDRA_INLINE dvec3 edge(int to) const { return points_[to].at - points_[0].at; }
   COLLIDRA_INLINE number nearest() const { return static_cast<number>(nearest_key_); }
 
+  COLLIDRA_INLINE static dvec3 normal_of(const dvec3& a, const dvec3& b, const dvec3& c) {
+    return IsCareful ? careful_normal(a, b, c) : cross(b - a, c - a);
+  }
+
+  /// Unless it is careful, a point does not see a face that it lies in but for rounding.
+  COLLIDRA_INLINE bool is_seen(const face& one, const dvec3& from) const {
+    const auto [a, b, c] = one.corners;
+    return IsCareful ? height_over(points_[a].at, points_[b].at, points_[c].at, from) < 0
+                     : one.height - dot(one.normal, from) > one.noise;
+  }
+
+  COLLIDRA_NOINLINE double careful_gap(const face& one) const {
+    const auto [a, b, c] = one.corners;
+    return dot(normalized(careful_normal(points_[a].at, points_[b].at, points_[c].at)),
+               points_[a].at);
+  }
+
   static int next(int side) { return side == 2 ? 0 : side + 1; }
 
   static int side_from(const face& one, number corner) {
@@ -108,8 +153,15 @@ private:
   COLLIDRA_INLINE bool set_face(int slot, number a, number b, number c, const dvec3& at_c) {
     face& made = faces_[slot];
     const dvec3 &from = points_[a].at, ab = points_[b].at - from, ac = at_c - from;
-    const dvec3 normal = cross(ab, ac);
-    const double squared = dot(normal, normal), height = dot(normal, from);
+    dvec3 normal = cross(ab, ac);
+    double squared = dot(normal, normal), magnified = max_abs(ab) * max_abs(ac) * 0x1p-4;
+    // A cylinder's side is made of needles, whose plain normals would leave most searches in doubt.
+    if (IsCareful || COLLIDRA_UNLIKELY(mul(magnified, magnified) > mul(squared, 0x1p20))) {
+      normal = careful_normal(from, points_[b].at, at_c);
+      squared = dot(normal, normal);
+      magnified = 0;
+    }
+    const double height = dot(normal, from);
     made.normal = normal;
     made.height = height;
     made.corners[0] = a;
@@ -120,7 +172,7 @@ private:
     const std::uint64_t ordered = gap ^ ((0 - (gap >> 63)) | std::uint64_t{1} << 63);
     keys_[slot] = ordered >> 8 << 8 | static_cast<number>(slot);
     made.size = square_root(squared);
-    made.noise = mul(pair_.noise, maximum(made.size, max_abs(ab) * max_abs(ac) * 0x1p-4));
+    made.noise = mul(pair_.noise, maximum(made.size, magnified));
     return squared > 0;
   }
 
@@ -133,8 +185,8 @@ private:
     return top;
   }
 
-  /// Replaces the faces that a point sees with a fan from it. A face that it lies in but for
-  /// rounding stays, so no new one is without area. False if there is no room, or rounding has left
+  /// Replaces the faces that a point sees with a fan from it. A face that it lies in
+  /// stays, so no new one is without area. False if there is no room, or rounding has left
   /// the faces in no order.
   COLLIDRA_INLINE bool expand(const minkowski_point& point) {
     if (point_count_ == most_points) return false;
@@ -151,9 +203,8 @@ private:
       // It is written to both lists and counted in one at most, as no branch could be predicted.
       const auto cross_side = [&](int side) {
         const number slot = gone.neighbors[side];
-        const face& other = faces_[slot];
         const unsigned is_live = keys_[slot] != free_key;
-        const unsigned sees = other.height - dot(other.normal, point.at) > other.noise;
+        const unsigned sees = is_seen(faces_[slot], point.at);
         keys_[slot] &= std::uint64_t{sees} - 1;
         freed[freed_count] = slot;
         horizon[edge_count] = {gone.corners[side], gone.corners[next(side)], slot};
@@ -189,17 +240,27 @@ private:
     return true;
   }
 
-  /// A flat side is several faces, and any of them may be the one that lies over the origin.
-  dvec3 witness() const {
-    const face& last = faces_[nearest()];
-    const dvec3 foot = tried_[best_].normal * (last.height / last.size);
+  /// The origin's projection on the nearest plane.
+  dvec3 foot() const {
+    return tried_[best_].normal * (faces_[nearest()].height / faces_[nearest()].size);
+  }
+
+  simplex corners_from(const dvec3& place, int slot) const {
+    simplex corners;
+    for (const number corner : faces_[slot].corners) {
+      corners.points[corners.count++] = {points_[corner].at - place, points_[corner].on_target};
+    }
+    return corners;
+  }
+
+  /// The surface's point at the foot, measured from there. A flat side is several faces, and any of
+  /// them may be the one that lies over the origin.
+  minkowski_point witness() const {
+    const dvec3 place = foot();
     simplex best;
     double least = infinity<double>;
     const auto try_face = [&](int slot) {
-      simplex corners;
-      for (const number corner : faces_[slot].corners) {
-        corners.points[corners.count++] = {points_[corner].at - foot, points_[corner].on_target};
-      }
+      simplex corners = corners_from(place, slot);
       const simplex_point closest = closest_on_triangle(corners.points, 0, 1, 2);
       if (best.count != 0 && !(closest.squared < least)) return;
       corners.keep(closest.corners);
@@ -211,7 +272,17 @@ private:
       if (dot(faces_[slot].normal, tried_[best_].normal) > mul(faces_[slot].size, 1 - 0x1p-20))
         try_face(slot);
     }
-    return best.witness();
+    return best.nearest();
+  }
+
+  COLLIDRA_NOINLINE simplex_foot careful_witness() const {
+    simplex_foot best = nearest_foot(corners_from(foot(), nearest()));
+    for (int slot = 0; slot < face_count_ && best.distance > pair_.tolerance; ++slot) {
+      if (keys_[slot] == free_key) continue;
+      const simplex_foot other = nearest_foot(corners_from(foot(), slot));
+      if (other.distance < best.distance) best = other;
+    }
+    return best;
   }
 
   const minkowski_difference& pair_;

@@ -22,10 +22,16 @@ enum class gjk_outcome : std::uint8_t {
 struct gjk_search {
   simplex corners;
   simplex_point closest;
+  bool is_well_within;  ///< Whether the corners hold the origin by more than rounding.
 
   /// Ends early once the distance is known to be above `limit`, or at most `enough`. That must be
   /// no less than the pair's noise.
   COLLIDRA_INLINE gjk_outcome run(const minkowski_difference& pair, double limit, double enough);
+
+  /// After `within`. A sliver can seem to hold the origin, and yet miss it by up to its own width.
+  COLLIDRA_INLINE bool proves_overlap(const minkowski_difference& pair) const {
+    return is_well_within || max_abs(corners.nearest().at) <= 2 * pair.noise;
+  }
 };
 
 }  // namespace COLLIDRA_ISA

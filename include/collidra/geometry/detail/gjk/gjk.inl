@@ -11,6 +11,7 @@ COLLIDRA_NOINLINE inline gjk_outcome run_gjk(tag /*backend*/, const minkowski_di
   lane_simplex corners;
   gjk_outcome outcome = gjk_outcome::stalled;
   bool is_apart = false;
+  out.is_well_within = false;
   for (int step = 0; step < most_gjk_steps; ++step) {
     const difference_point lowest = difference.lowest_along(closest);
     const quad_vec corner = spread_all(lowest.at);
@@ -33,6 +34,7 @@ COLLIDRA_NOINLINE inline gjk_outcome run_gjk(tag /*backend*/, const minkowski_di
     squared = next.squared;
     if (squared <= nearest) {
       outcome = gjk_outcome::within;
+      out.is_well_within = next.is_well_within;
       break;
     }
   }

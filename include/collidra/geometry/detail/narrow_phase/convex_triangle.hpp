@@ -35,7 +35,8 @@ COLLIDRA_NOINLINE inline bool touches_triangle(const convex& shape, const corner
   gjk_search search;
   const gjk_outcome outcome = search.run(pair, pair.radius + pair.noise, pair.noise);
   if (outcome == gjk_outcome::beyond) return false;
-  return outcome == gjk_outcome::within || proximity_to_triangle(shape, triangle, 0).gap <= limit;
+  return (outcome == gjk_outcome::within && search.proves_overlap(pair)) ||
+         proximity_to_triangle(shape, triangle, 0).gap <= limit;
 }
 
 /// A point of the triangle that is within the shape: `witness` if that is one.
