@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "../../../core/result.hpp"
-#include "../../../geometry/detail/tree/collapse.hpp"
+#include "../../../geometry/detail/tree/tree_writer.hpp"
 #include "../oriented_slabs.hpp"
 
 namespace collidra::detail {
