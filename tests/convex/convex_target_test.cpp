@@ -161,8 +161,8 @@ TEST_CASE("Corners that are all but flat, and faces all but parallel, cost no ac
   // About one seed in 600 has a sliver or a tie that misleads plain arithmetic. These do: in a
   // depth by up to 3e-4, in a distance by up to 2e-9, and in whether the shapes overlap at all.
   for (const unsigned seed :
-       {198360U, 53268U, 175176U, 100212U, 197004U, 8979U, 33477U, 84188U, 205952U, 220600U, 1158U,
-        34803U, 18850U, 5983U, 13471U, 7268U, 121276U, 91100U}) {
+       {198360U, 53268U,  175176U, 100212U, 197004U, 162300U, 10860U, 8979U, 33477U,  84188U,
+        205952U, 220600U, 1158U,   34803U,  18850U,  5983U,   13471U, 7268U, 121276U, 91100U}) {
     CAPTURE(seed);
     const near_tie made = near_tie_of(seed);
     const posed_hull<dvec3> target{made.cube, {}};

@@ -68,7 +68,15 @@ public:
   /// depth may not be the least such, and the witness point means nothing.
   const proximity& best_tried() const { return tried_[best_]; }
 
-  bool is_full() const { return point_count_ == most_points && !has_converged_; }
+  /// Whether it ran out of room in earnest. One that rounding has dented takes the same few points
+  /// over and over.
+  bool is_full() const {
+    if (point_count_ < most_points || has_converged_) return false;
+    for (int i = 0; i < most_points - 1; ++i) {
+      if (points_[i].at == points_[most_points - 1].at) return false;
+    }
+    return true;
+  }
 
   /// Whether that depth is the least, whatever rounding did to the faces' planes. If so, `found`
   /// has it with its witness point.
