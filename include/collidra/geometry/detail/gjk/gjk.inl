@@ -26,15 +26,15 @@ COLLIDRA_NOINLINE inline gjk_outcome run_gjk(tag /*backend*/, const minkowski_di
     // A sliver can seem to hold the origin although a plane has been found between them.
     is_apart |= signed_square > mul(nearest, squared);
 
-    const simplex_step next = step == 0 ? corners.start(lowest, corner, corner)
-                                        : corners.closest_with(corner, corner, !is_apart);
+    const simplex_step next =
+        step == 0 ? corners.start(lowest, corner, corner)
+                  : corners.closest_with(corner, corner, !is_apart, &out.is_well_within);
     if (step > 0 && !(next.squared < squared)) break;
     corners.add(lowest, corner, next);
     closest = next.closest;
     squared = next.squared;
     if (squared <= nearest) {
       outcome = gjk_outcome::within;
-      out.is_well_within = next.is_well_within;
       break;
     }
   }

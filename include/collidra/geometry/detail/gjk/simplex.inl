@@ -7,7 +7,6 @@ struct simplex_step {
   double squared;
   unsigned kept;  ///< A bit for each earlier corner that it needs. All three enclose the origin.
   unsigned free_slot;
-  bool is_well_within = false;  ///< Whether they enclose it by more than rounding.
 };
 
 class lane_simplex {
@@ -24,16 +23,16 @@ public:
 
   /// The nearest point once `corner` is added, and all are moved so that it lies at `tip`. The
   /// points are made of cross products, and so stay at right angles to their edge or face however
-  /// near the origin it passes.
+  /// near the origin it passes. `is_well_within` is set if they enclose it by more than rounding.
   COLLIDRA_INLINE simplex_step closest_with(const quad_vec& corner, const quad_vec& tip,
-                                            bool may_enclose) const {
+                                            bool may_enclose,
+                                            bool* is_well_within = nullptr) const {
     const quad zero = four(0);
     const quad_vec edge = corners_ - corner, next_edge = from_next(edge);
     const quad_vec turn = cross(tip, edge), normal = cross(edge, next_edge);
     const quad area = dot(normal, normal), height = dot(normal, tip), steps = height / area;
-    if (bool is_well_within = false;
-        may_enclose && encloses_origin(edge, normal, height, tip, is_well_within))
-      return {{zero, zero, zero}, 0, 7, 3, is_well_within};
+    if (may_enclose && encloses_origin(edge, normal, height, tip, is_well_within))
+      return {{zero, zero, zero}, 0, 7, 3};
 
     const quad squared_length = dot(edge, edge), scale = four(1) / squared_length;
     // Barycentric coordinates of the origin's projection, times `area`. The first is negated.
@@ -86,7 +85,7 @@ private:
 
   COLLIDRA_INLINE static bool encloses_origin(const quad_vec& edge, const quad_vec& normal,
                                               const quad& height, const quad_vec& tip,
-                                              bool& is_well_within) {
+                                              bool* is_well_within) {
     if ((bits(four(0) < height * from_next(height)) & 7) != 7) return false;
     // The barycentric coordinates of the origin are the heights over minus the volume.
     const double volume = dot(slot_of(normal, 0), slot_of(edge, 2));
@@ -95,8 +94,10 @@ private:
     const double size = max_abs(vector_in(max_abs(edge)));
     const double error = mul(size, size) * (size + max_abs(slot_of(tip, 0))) * determinant_error;
     const double sum = weights.x + weights.y + weights.z;
-    is_well_within =
-        minimum(minimum(weights.x, weights.y), minimum(weights.z, abs(volume) - sum)) > 4 * error;
+    if (is_well_within != nullptr) {
+      *is_well_within =
+          minimum(minimum(weights.x, weights.y), minimum(weights.z, abs(volume) - sum)) > 4 * error;
+    }
     return weights.x > 0 && sum < abs(volume) && abs(volume) > error;
   }
 
