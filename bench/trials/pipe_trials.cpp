@@ -18,7 +18,7 @@ struct pipe_rack {
 template <class Query, class QueryAt>
 auto make_rack(sampling draw, bool is_turned, QueryAt query_at) {
   const auto placed = [=](const dvec3& p) { return narrow(is_turned ? support::turned(p) : p); };
-  const auto rack = std::make_shared<pipe_rack<Query>>();
+  auto rack = std::make_shared<pipe_rack<Query>>();
   const auto pipes = support::pipes(20);
   for (const dvec3& p : pipes.points) rack->mesh.points.push_back(placed(p));
   rack->mesh.triangles = pipes.triangles;
