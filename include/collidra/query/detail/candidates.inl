@@ -103,13 +103,13 @@ public:
     // The last gather may run past the end, into ids that must be of some triangle.
     std::memset(doubtful + count, 0, sizeof(leaf_ids));
 
-    tree_.prefetch_gather(tree_.mesh, {doubtful, count});
+    tree_.reader->prefetch(tree_.mesh, {doubtful, count});
     // A gather's narrow writes stall a wide load that comes at once, so each test waits a turn.
     triangles8<T> triangles[2];
-    if (count != 0) tree_.gather(tree_.mesh, doubtful, triangles[0]);
+    if (count != 0) tree_.reader->gather(tree_.mesh, doubtful, triangles[0]);
     for (unsigned first = 0, turn = 0; first < count; first += tree_width, turn ^= 1) {
       if (count - first > tree_width)
-        tree_.gather(tree_.mesh, doubtful + first + tree_width, triangles[turn ^ 1]);
+        tree_.reader->gather(tree_.mesh, doubtful + first + tree_width, triangles[turn ^ 1]);
       const unsigned used = (1U << minimum(count - first, tree_width)) - 1;
       end =
           append_lanes(doubtful + first, box.touches(triangle_boxes(triangles[turn])) & used, end);

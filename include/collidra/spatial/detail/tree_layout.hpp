@@ -110,6 +110,13 @@ void prefetch_triangles(const void* mesh, span<const std::uint32_t> ids) {
 
 }  // namespace COLLIDRA_ISA
 
+/// Those two, for one type of mesh.
+template <class T>
+struct triangle_reader {
+  void (*gather)(const void* mesh, const std::uint32_t* ids, triangles8<T>& out);
+  void (*prefetch)(const void* mesh, span<const std::uint32_t> ids);
+};
+
 /// The source of a stored tree.
 template <class T>
 struct tree_source {
@@ -117,8 +124,7 @@ struct tree_source {
 
   const void* blocks;  ///< Null for a mesh with no triangles.
   const void* mesh;
-  void (*gather)(const void* mesh, const std::uint32_t* ids, triangles8<T>& out);
-  void (*prefetch_gather)(const void* mesh, span<const std::uint32_t> ids);
+  const triangle_reader<T>* reader;
   bool has_full_leaves;
   /// Whether a walk gets each triangle with its second and third corner swapped.
   bool is_mirrored = false;

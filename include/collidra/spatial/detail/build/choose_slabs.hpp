@@ -42,7 +42,7 @@ private:
   /// Judged by one triangle, since the leaves are no longer in the cache.
   bool is_loose(tree_link leaf) const {
     triangles8<T> triangles;
-    tree_.gather(tree_.mesh, block_at<leaf_ids>(tree_.blocks, leaf).ids, triangles);
+    tree_.reader->gather(tree_.mesh, block_at<leaf_ids>(tree_.blocks, leaf).ids, triangles);
     const corners<T> first = lane_of(triangles, 0);
     return half_area_of(bounds_of(first)) >
            loose / 2 * length(cross(first.b - first.a, first.c - first.a));

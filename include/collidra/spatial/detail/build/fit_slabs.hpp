@@ -13,7 +13,7 @@ void for_each_triangle_below(const tree_source<T>& tree, tree_link link, const V
       for_each_triangle_below(tree, child, visit);
   } else if (link != no_link) {
     triangles8<T> triangles;
-    tree.gather(tree.mesh, block_at<leaf_ids>(tree.blocks, link).ids, triangles);
+    tree.reader->gather(tree.mesh, block_at<leaf_ids>(tree.blocks, link).ids, triangles);
     for (unsigned lane = 0; lane < leaf_size(link); ++lane) {
       const corners<T> own = lane_of(triangles, lane);
       visit(corners<double>{widen(own.a), widen(own.b), widen(own.c)});

@@ -41,8 +41,9 @@ result<void> validate_for_index(const mesh_view<Vec>& mesh) {
 template <class Vec>
 tree_source<scalar_t<Vec>> source_of(const void* blocks, const mesh_view<Vec>& mesh,
                                      bool has_full_leaves, std::uint32_t slab_table = 0) {
-  return {blocks, &mesh,     gather_triangles<Vec>, prefetch_triangles<Vec>, has_full_leaves,
-          false,  slab_table};
+  static constexpr triangle_reader<scalar_t<Vec>> reader{gather_triangles<Vec>,
+                                                         prefetch_triangles<Vec>};
+  return {blocks, &mesh, &reader, has_full_leaves, false, slab_table};
 }
 
 template <class T>

@@ -17,7 +17,7 @@ COLLIDRA_INLINE bool walk_region(const cell_source<T>& source, const bounds<T>& 
   for (unsigned first = 0; first < nearby.count; first += tree_width) {
     const std::uint32_t* const ids = nearby.values + first;
     triangles8<T> triangles;
-    source.fallback_tree.gather(source.fallback_tree.mesh, ids, triangles);
+    source.fallback_tree.reader->gather(source.fallback_tree.mesh, ids, triangles);
     const unsigned used = (1U << minimum(nearby.count - first, tree_width)) - 1;
     if (!query.visit({triangles, ids, used})) return false;
   }

@@ -34,7 +34,6 @@ struct stretch {
   vec3<T> scale, shear;
 };
 
-/// Two cache lines in `float`.
 template <class T>
 struct alignas(64) scene_member {
   std::uint32_t id, layers;
@@ -50,6 +49,8 @@ struct alignas(64) scene_member {
   };
   stretch<T> shape;
 };
+
+static_assert(sizeof(scene_member<float>) <= 2 * sizeof(cache_line));
 
 /// Good for as long as the scene is unchanged.
 template <class T>

@@ -17,7 +17,7 @@ COLLIDRA_INLINE leaf_view<T> leaf_in(tag /*backend*/, const tree_source<T>& sour
   const std::uint32_t* const ids = ids_in(source, link, scratch.ids);
   const triangles8<T>* triangles = &scratch.triangles;
   if (COLLIDRA_UNLIKELY(!source.has_full_leaves)) {
-    source.gather(source.mesh, ids, scratch.triangles);
+    source.reader->gather(source.mesh, ids, scratch.triangles);
   } else {
     triangles = &block_at<full_leaf<T>>(source.blocks, link).triangles;
   }
@@ -27,7 +27,7 @@ COLLIDRA_INLINE leaf_view<T> leaf_in(tag /*backend*/, const tree_source<T>& sour
 template <class T>
 COLLIDRA_INLINE void gather_in(tag /*backend*/, const tree_source<T>& source,
                                const std::uint32_t* ids, triangles8<T>& out) {
-  source.gather(source.mesh, ids, out);
+  source.reader->gather(source.mesh, ids, out);
 }
 
 /// A bit for each child of the node that the query does not cull.
