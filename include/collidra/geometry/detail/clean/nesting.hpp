@@ -105,9 +105,9 @@ private:
     for (const closed_shell* shell : {&one, &other}) {
       for (const std::uint32_t id : shell->ids) {
         sorted_.push_reserved(mesh_.triangle(id));
-        std::sort(sorted_.back().begin(), sorted_.back().end());
+        std::sort(sorted_.back().begin(), sorted_.back().end(), ascending());
       }
-      std::sort(sorted_.end() - shell->ids.size(), sorted_.end());
+      std::sort(sorted_.end() - shell->ids.size(), sorted_.end(), ascending());
     }
     const triangle_indices* const middle = sorted_.data() + one.ids.size();
     return std::equal(middle, middle + one.ids.size(), sorted_.begin());

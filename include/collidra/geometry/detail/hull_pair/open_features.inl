@@ -58,7 +58,8 @@ public:
     }
     const quad all = greatest(top);
     const auto block = static_cast<std::uint32_t>(bit_cast<std::uint64_t>(slot_of(all, 0)) & 63);
-    return 4 * block + lowest_bit(bits(all <= top) | 8);
+    const std::uint32_t facet = 4 * block + lowest_bit(bits(all <= top) | 8);
+    return facet < hull_.facet_count ? facet : 0;  // Spare lanes repeat the first.
   }
 
   /// Takes the second point. `gap` is minus the best depth so far.

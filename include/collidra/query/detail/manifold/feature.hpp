@@ -178,6 +178,7 @@ private:
   /// False unless the facet is known, and is a whole face of three corners.
   COLLIDRA_INLINE bool add_lone_triangle(std::uint32_t facet) {
     const hull_view& hull = *shape_->hull;
+    COLLIDRA_ASSERT(facet == no_facet || facet < hull.facet_count);
     if (facet == no_facet || hull.corners[facet].size() != 3) return false;
     for (const std::uint32_t corner : hull.corners[facet]) add(hull.scanned_point(corner), corner);
     normal = times(shape_->axes, hull.plane_normal(facet));
