@@ -153,7 +153,8 @@ struct nnl_level {
     }
     const nnl_record& record =
         records[grid[at[0] + dimensions[0] * (at[1] + std::size_t{dimensions[1]} * at[2])]];
-    return nnl_cell{at, entries(record[0]), entries(record[1]), entries(record[2])};
+    return detail::isa_local<nnl_cell>{
+        {at, entries(record[0]), entries(record[1]), entries(record[2])}};
   }
   void cell_at(const Vec&) const&& = delete;
 

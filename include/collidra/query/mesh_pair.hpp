@@ -111,7 +111,9 @@ std::optional<separation_hit<Vec>> separate_sources(const First& first, const Se
   };
   lowest.take = as_pair_callback(take);
   search_intersections(first, second, lowest);
-  if (lowest.below != no_pair) return separation_of_pair<Vec>(first, second, lowest.below, true);
+  if (lowest.below != no_pair)
+    return isa_local<separation_hit<Vec>>{
+        separation_of_pair<Vec>(first, second, lowest.below, true)};
 
   closest_pair<scalar_t<Vec>> best{as_pair_callback(filter), 0};
   best.look_within(limit);
@@ -119,7 +121,7 @@ std::optional<separation_hit<Vec>> separate_sources(const First& first, const Se
   if (best.key == no_pair) return std::nullopt;
   auto hit = separation_of_pair<Vec>(first, second, best.key, false);
   if (!is_finite(hit.distance) || hit.distance > limit) return std::nullopt;
-  return hit;
+  return isa_local<separation_hit<Vec>>{hit};
 }
 
 }  // namespace COLLIDRA_ISA

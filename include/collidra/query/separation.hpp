@@ -24,12 +24,10 @@ COLLIDRA_INLINE std::optional<separation_hit<Vec>> to_separation(const proximity
                                                                  double limit) {
   const auto distance = fp_barrier(static_cast<scalar_t<Vec>>(found.gap + 0));
   if (!is_finite(found.gap) || distance > limit) return std::nullopt;
-  return separation_hit<Vec>{distance,
-                             to_host<Vec>(center + found.on_target),
-                             to_host<Vec>(center + (found.on_target + found.normal * found.gap)),
-                             to_host<Vec>(without_minus_zero(found.normal)),
-                             triangle,
-                             no_triangle};
+  return isa_local<separation_hit<Vec>>{
+      {distance, to_host<Vec>(center + found.on_target),
+       to_host<Vec>(center + (found.on_target + found.normal * found.gap)),
+       to_host<Vec>(without_minus_zero(found.normal)), triangle, no_triangle}};
 }
 
 template <class Vec, class Source, class Shape, class Filter>
@@ -93,10 +91,9 @@ std::optional<separation_hit<Vec>> separation(const Target& target, const Index&
   using namespace detail;
   const auto seen = separation(index, target, options);
   if (!seen) return std::nullopt;
-  return separation_hit<Vec>{
-      seen->distance, seen->point_b,
-      seen->point_a,  to_host<Vec>(without_minus_zero(-from_host(seen->normal))),
-      no_triangle,    seen->triangle_a};
+  return isa_local<separation_hit<Vec>>{{seen->distance, seen->point_b, seen->point_a,
+                                         to_host<Vec>(without_minus_zero(-from_host(seen->normal))),
+                                         no_triangle, seen->triangle_a}};
 }
 
 }  // namespace COLLIDRA_ISA

@@ -50,6 +50,14 @@ COLLIDRA_INLINE T take_and_reset(T& value) {
   return taken;
 }
 
+/// Becomes a `std::optional<T>`, by a constructor that is not shared between instruction sets.
+template <class T>
+struct isa_local {
+  T value;
+
+  COLLIDRA_INLINE operator T() const { return value; }
+};
+
 /// Move assignment in place, since an allocator need not be assignable (std::pmr's is not).
 template <class T>
 COLLIDRA_INLINE void rebuild_from(T& target, T& source) {
