@@ -84,7 +84,7 @@ public:
 
   /// What it holds of the allocator's memory. The samples and the holes are not counted.
   COLLIDRA_INLINE std::size_t memory_bytes() const {
-    return layout_.memory_bytes() + nodes_.memory_bytes();
+    return layout_.memory_bytes() + nodes_.memory_bytes() + blocks_.memory_bytes();
   }
 
   /// Follows changes to a rectangle of samples, and to the holes of the cells that touch them. Call
@@ -111,15 +111,17 @@ private:
   friend detail::private_access;
   using layout_buffer = buffer<detail::field_layout<scalar_type>, Alloc>;
   using node_buffer = buffer<detail::field_node<scalar_type>, Alloc>;
+  using block_buffer = buffer<detail::field_block<scalar_type>, Alloc>;
 
-  COLLIDRA_INLINE height_field(layout_buffer&& layout, node_buffer&& nodes)
-      : layout_(std::move(layout)), nodes_(std::move(nodes)) {}
+  COLLIDRA_INLINE height_field(layout_buffer&& layout, node_buffer&& nodes, block_buffer&& blocks)
+      : layout_(std::move(layout)), nodes_(std::move(nodes)), blocks_(std::move(blocks)) {}
 
   COLLIDRA_INLINE detail::height_field_source<scalar_type> tree() const { return {layout_.data()}; }
   COLLIDRA_INLINE detail::height_field_source<scalar_type> region() const { return tree(); }
 
   layout_buffer layout_;  ///< One, allocated so that a source can point to it.
   node_buffer nodes_;
+  block_buffer blocks_;
 };
 
 namespace detail {
@@ -144,14 +146,19 @@ result<height_field<Vec, Alloc>> make_height_field(const Sample* samples, std::s
 
   buffer<field_layout<scalar>, Alloc> layout(allocator);
   buffer<field_node<scalar>, Alloc> nodes(allocator);
+  buffer<field_block<scalar>, Alloc> blocks(allocator);
   if (!layout.reserve(1) || !layout.resize(1)) return out_of_memory();
   const std::uint32_t node_count = lay_out_field(grid, layout[0]);
   if (!nodes.reserve(node_count) || !nodes.resize(node_count)) return out_of_memory();
+  const std::uint32_t block_count = lay_out_blocks(layout[0]);
+  if (!blocks.reserve(block_count) || !blocks.resize(block_count)) return out_of_memory();
   layout[0].nodes = nodes.data();
+  layout[0].blocks = blocks.data();
   if (auto done = refresh_samples(layout[0], {range_of(0, columns), range_of(0, rows)}); !done) {
     return done.error();
   }
-  return private_access::make<height_field<Vec, Alloc>>(std::move(layout), std::move(nodes));
+  return private_access::make<height_field<Vec, Alloc>>(std::move(layout), std::move(nodes),
+                                                        std::move(blocks));
 }
 
 }  // namespace COLLIDRA_ISA

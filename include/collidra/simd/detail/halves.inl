@@ -14,6 +14,9 @@ struct pack {
 
   static COLLIDRA_INLINE pack all(T value) { return {half::all(value), half::all(value)}; }
   static COLLIDRA_INLINE pack of(T a, T b, T c, T d) { return {half::of(a, b), half::of(c, d)}; }
+  static COLLIDRA_INLINE pack of(T a, T b, T c, T d, T e, T f, T g, T h) {
+    return {half::of(a, b, c, d), half::of(e, f, g, h)};
+  }
   static COLLIDRA_INLINE pack load(const T* from) {
     return {half::load(from), half::load(from + Width / 2)};
   }

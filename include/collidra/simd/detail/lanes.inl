@@ -225,6 +225,14 @@ COLLIDRA_INLINE lanes<T> load_shorts(const std::int16_t (&shorts)[8], T /*type*/
   return lanes<T>::load(values);
 }
 
+/// The values at eight offsets. They are loaded one by one, since a gather instruction is slow on
+/// many processors.
+template <class T, class Value>
+COLLIDRA_INLINE lanes<T> gather(const Value* values, const int (&offsets)[8]) {
+  const auto at = [&](int lane) { return static_cast<T>(values[offsets[lane]]); };
+  return lanes<T>::of(at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7));
+}
+
 /// Picks from three rows of four values, which start `stride` apart. A slot is 4 * row + column.
 template <class T>
 COLLIDRA_INLINE lanes<T> shuffle_rows(const T* rows, std::size_t stride,

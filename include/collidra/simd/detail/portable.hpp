@@ -24,6 +24,7 @@ struct pack {
     return out;
   }
   static pack of(T a, T b, T c, T d) { return {{a, b, c, d}}; }
+  static pack of(T a, T b, T c, T d, T e, T f, T g, T h) { return {{a, b, c, d, e, f, g, h}}; }
   static pack load(const T* from) {
     pack out;
     std::memcpy(out.v, from, sizeof out.v);

@@ -43,6 +43,10 @@ struct leaf_view {
   }
 };
 
+/// Whether a source's leaves come without a cache miss each.
+template <class Source>
+inline constexpr bool has_cheap_leaves = false;
+
 /// Room for a leaf that its source does not store.
 template <class T>
 struct leaf_scratch {

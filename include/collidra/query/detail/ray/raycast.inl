@@ -50,9 +50,10 @@ template <class Source, class Collector>
 COLLIDRA_INLINE bool trace(const Source& source, Collector& collector) {
   using scalar = typename Source::scalar_type;
   do {
+    const swept_box<scalar> path{collector.origin, collector.traversal_direction(), {0, 0, 0}};
+    prefetch_path(source, path, collector.limit);
     ray_query<scalar, Collector&> query(collector);
     query.aim();
-    const swept_box<scalar> path{collector.origin, collector.traversal_direction(), {0, 0, 0}};
     // Where any order will do, only a stored tree gains nothing from following the path.
     if constexpr (Collector::wants_nearest || !std::is_same_v<Source, tree_source<scalar>>) {
       if (!walk_path(source, path, query)) return false;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "blocks.hpp"
 #include "layout.hpp"
 #include "validate.hpp"
 
@@ -16,17 +17,25 @@ struct child_heights {
   T lo[8], hi[8];
 };
 
+/// For triangles between the heights `lowest` and `highest`.
 template <class T>
-grid_frame<T> frame_of(const height_grid<T>& grid) {
+grid_frame<T> frame_of(const height_grid<T>& grid, T lowest, T highest) {
+  const auto columns = static_cast<T>(grid.cell_columns), rows = static_cast<T>(grid.cell_rows);
   // A coordinate takes two roundings, the way back three, and following a path a few more.
-  const auto error_of = [](const grid_axis<T>& axis, std::uint32_t cells) {
-    return 16 * epsilon<T> * (abs(axis.origin) / axis.scale + static_cast<T>(cells));
+  const auto error_of = [](const grid_axis<T>& axis, T cells) {
+    return 16 * epsilon<T> * (abs(axis.origin) / axis.scale + cells);
   };
+  // The second term is more than `least_grid_speed` can add to a path.
+  const T height_error =
+      16 * epsilon<T> * maximum(-lowest, highest) + 4 * least_grid_speed<T> * far_in_grid<T>;
+  // Following a path takes the samples' offsets as `int`.
+  const T widest = grid.row_stride <= INT32_MAX / (grid.cell_rows + 1) ? 2 : 0;
   return {{grid.across.origin, 0, grid.along.origin, 0},
           {1 / grid.across.scale, 1, 1 / grid.along.scale, 0},
-          {error_of(grid.across, grid.cell_columns), smallest_normal<T> / epsilon<T>,
-           error_of(grid.along, grid.cell_rows), 0},
-          {static_cast<T>(grid.cell_columns - 1), 0, static_cast<T>(grid.cell_rows - 1), 0}};
+          {error_of(grid.across, columns), height_error, error_of(grid.along, rows), 0},
+          {columns - 1, 0, rows - 1, 0},
+          {{0, lowest, 0, 0}, {columns, highest, rows, 0}},
+          widest};
 }
 
 template <class T>
@@ -49,7 +58,6 @@ leaf_shape<T> shape_of_leaf(const height_grid<T>& grid) {
 template <class T>
 std::uint32_t lay_out_field(const height_grid<T>& grid, field_layout<T>& layout) {
   layout.grid = grid;
-  layout.frame = frame_of(grid);
   layout.leaf = shape_of_leaf(grid);
   const std::uint32_t last_column = grid.cell_columns - 1, last_row = grid.cell_rows - 1;
   layout.leaf_row_shift = 4;
@@ -104,11 +112,6 @@ COLLIDRA_INLINE void quantize(const child_heights<T>& heights, field_node<T>& ou
   out.base = base;
   out.step = step;
   out.used = static_cast<std::uint8_t>(used);
-}
-
-template <class T>
-COLLIDRA_INLINE T top_of(const field_node<T>& parent) {
-  return parent.base + mul(parent.step, 255);
 }
 
 /// Of the 8 x 4 cells from `first`, all of which have triangles.
@@ -217,8 +220,8 @@ void fit_field(field_layout<T>& layout, const grid_rectangle& cells) {
     fit_level(layout, level, cells,
               [&](cell_place first) { return node_heights(layout, level, first); });
   }
-  layout.lowest = layout.nodes[0].base;
-  layout.highest = top_of(layout.nodes[0]);
+  fit_blocks(layout, cells);
+  layout.frame = frame_of(grid, layout.nodes[0].base, top_of(layout.nodes[0]));
 }
 
 /// `count` is not 0.

@@ -96,7 +96,9 @@ COLLIDRA_INLINE bool has_cell(const height_grid<T>& grid, std::uint32_t column, 
 template <std::uint32_t Columns, std::uint32_t Rows, class T>
 COLLIDRA_INLINE bool has_block(const height_grid<T>& grid, std::uint32_t column,
                                std::uint32_t row) {
-  if (column + Columns > grid.cell_columns || row + Rows > grid.cell_rows) return false;
+  if (std::uint64_t{column} + Columns > grid.cell_columns ||
+      std::uint64_t{row} + Rows > grid.cell_rows)
+    return false;
   if (grid.holes == nullptr) return true;
   unsigned any = 0;
   for (std::size_t z = row; z < row + Rows; ++z) {

@@ -1,7 +1,7 @@
 // The 8-wide tree of a height field: a min-max pyramid (Tevs, Ihrke and Seidel, "Maximum mipmaps",
 // 2008). A leaf is 2 x 2 cells, and is not stored. A node has 4 x 2 children on even levels and
 // 2 x 4 on odd ones, and stores only their heights. Nodes lie level by level from the root, and row
-// by row.
+// by row. Beside them are the heights of square blocks, which a path reads without any descent.
 #pragma once
 
 #include <cstdint>
@@ -78,23 +78,50 @@ struct leaf_shape {
   leaf_ids ids;               ///< From its first triangle.
 };
 
+/// The least height in a square of cells, and minus the greatest. Both are `largest` if it has no
+/// triangles.
+template <class T>
+struct field_block {
+  T sides[2];
+};
+
+/// The base-2 logarithm of a block's side: 8 cells on level 0, and 8 times as many on each above.
+constexpr unsigned block_shift(unsigned level) { return 3 * level + 3; }
+inline constexpr unsigned max_block_levels = 5;
+
+/// Blocks, row by row.
+struct block_level {
+  std::uint32_t first;
+  int last[2];  ///< Column and row.
+};
+
+/// A path is followed in grid space while its coordinates, speeds and times are under this.
+template <class T>
+inline constexpr T far_in_grid = 0x1p60;
+/// A path that is slower along an axis is taken to be this fast, so that it can be divided by.
+template <class T>
+inline constexpr T least_grid_speed = smallest_normal<T> / epsilon<T>;
+
 /// Takes a point to grid space: its column, its height and its row. Each fourth number is 0.
 template <class T>
 struct grid_frame {
   T origin[4], scale[4];
   T error_bound[4];  ///< Of a point of the field, on its way to the world and back.
   T last_cell[4];
+  T sides[2][4];  ///< Of a box that holds the triangles.
+  T widest;       ///< A path that reaches this many cells to a side is left to the tree.
 };
 
 template <class T>
 struct field_layout {
   height_grid<T> grid;
   field_node<T>* nodes;
-  T lowest, highest;  ///< Bounds on the heights of the triangles.
+  field_block<T>* blocks;
   grid_frame<T> frame;
   unsigned leaf_row_shift;  ///< A leaf's link has its row above this bit, and its column below.
   unsigned root_level;
   leaf_shape<T> leaf;
+  block_level block_levels[max_block_levels];
   field_level levels[max_field_levels];
 };
 
@@ -107,6 +134,9 @@ struct height_field_source {
   const field_layout<T>* layout;  ///< Null for a field that was moved from.
   bool is_mirrored = false;
 };
+
+template <class T>
+inline constexpr bool has_cheap_leaves<height_field_source<T>> = true;
 
 struct field_links {
   const tree_link* offsets;
@@ -133,6 +163,19 @@ COLLIDRA_INLINE field_node<T>& node_at(const field_layout<T>& layout, tree_link 
   return layout.nodes[link / link_step];
 }
 
+template <class T>
+COLLIDRA_INLINE field_block<T>& block_at(const field_layout<T>& layout, unsigned level,
+                                         std::uint32_t column, std::uint32_t row) {
+  const block_level& blocks = layout.block_levels[level];
+  return layout
+      .blocks[blocks.first + column + row * static_cast<std::uint32_t>(blocks.last[0] + 1)];
+}
+
+template <class T>
+COLLIDRA_INLINE T top_of(const field_node<T>& parent) {
+  return parent.base + mul(parent.step, 255);
+}
+
 /// The first cell of a leaf.
 template <class T>
 COLLIDRA_INLINE cell_place first_cell_of(const field_layout<T>& layout, tree_link leaf) {
@@ -141,10 +184,11 @@ COLLIDRA_INLINE cell_place first_cell_of(const field_layout<T>& layout, tree_lin
 }
 
 /// The ids of the triangles in the 2 x 2 cells from `first`, and a bit for each lane that has one.
+/// A column or a row of -1 lies before the grid.
 template <class T>
 unsigned list_leaf(const height_grid<T>& grid, cell_place first, leaf_ids& out) {
   unsigned count = 0;
-  std::uint32_t id = 2 * (first.row * grid.cell_columns + first.column);
+  std::uint32_t id = 0;
   for (std::uint32_t cell = 0; cell < 4; ++cell) {
     const std::uint32_t column = first.column + cell % 2, row = first.row + cell / 2;
     if (!has_cell(grid, column, row)) continue;

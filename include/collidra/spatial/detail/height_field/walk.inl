@@ -105,7 +105,8 @@ COLLIDRA_INLINE bool walk_region(const height_field_source<T>& source, const bou
   if (is_empty(source)) return true;
   const field_layout<T>& layout = *source.layout;
   const height_grid<T>& grid = layout.grid;
-  if (box.hi[grid.up_axis] < layout.lowest || box.lo[grid.up_axis] > layout.highest) return true;
+  const T lowest = layout.frame.sides[0][1], highest = layout.frame.sides[1][1];
+  if (box.hi[grid.up_axis] < lowest || box.lo[grid.up_axis] > highest) return true;
   const four_of<T> error = four_of<T>::load(layout.frame.error_bound);
   const auto [columns, rows] = cells_between(layout.frame, in_grid_space(layout, box.lo) - error,
                                              in_grid_space(layout, box.hi) + error);

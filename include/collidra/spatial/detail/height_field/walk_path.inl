@@ -1,63 +1,82 @@
-// Follows a path over a height field. Nodes are culled in grid space, where their boxes need not be
-// built. Triangles still come in the world, so no answer depends on it.
+// Follows a path over a height field without its tree: through blocks where it is clear of the
+// ground, and slice by slice where it is near. Triangles still come in the world, so no answer
+// depends on it.
 
+/// Finds the slices in which a path may meet the surface, in its order.
 template <class T>
-struct field_path_source : height_field_source<T> {
-  slab_ray<T> line;
-  unsigned entry_side[3];  ///< 1 on an axis where the path runs backward.
-  bool culls_in_world;
+class slice_search {
+public:
+  COLLIDRA_INLINE slice_search(const field_layout<T>& layout, const grid_path<T>& path)
+      : layout_(layout), path_(path), first_(path.first_slice), next_(first_) {}
+
+  /// Takes the next such slice together with the one after it, as a leaf is two cells long.
+  COLLIDRA_INLINE bool take_pair(T limit) {
+    while (open_ == 0) {
+      const block_crossing<T> crossing = next_block_crossing(layout_, path_, next_);
+      first_ = crossing.slice;
+      if (first_ > path_.last_slice || COLLIDRA_UNLIKELY(!path_.reaches(first_, limit)))
+        return false;
+      next_ = minimum(first_ + slices_at_once, path_.last_slice + 1);
+      open_ = cross_slices(layout_.grid, path_, first_, next_, cells_);
+      if (path_.last_slice - path_.first_slice >= short_path &&
+          crossing.last_u >= static_cast<T>(first_ + 4))
+        prefetch_ahead();
+    }
+    lane_ = lowest_bit(open_);
+    open_ &= ~(3U << lane_);
+    next_ = maximum(next_, slice() + 2);
+    return true;
+  }
+
+  /// The first of the pair, and the least and the greatest `v` of its cells.
+  COLLIDRA_INLINE int slice() const { return first_ + static_cast<int>(lane_); }
+  COLLIDRA_INLINE int least_v() const { return cells_.least[lane_ + 1]; }
+  COLLIDRA_INLINE int greatest_v() const { return cells_.greatest[lane_ + 1]; }
+
+private:
+  /// For a path that stays near the ground: the samples of its next slices then arrive with those
+  /// just asked for.
+  COLLIDRA_INLINE void prefetch_ahead() const {
+    constexpr int count = 12;
+    const int from_u = minimum(next_, path_.last_slice),
+              to_u = minimum(next_ + count, path_.last_slice);
+    const int from_v = cells_.least[slices_at_once];
+    const int to_v = clamped(from_v + static_cast<int>(path_.slope * count) + 1, path_.least_v,
+                             path_.greatest_v);
+    index_range ranges[2];
+    ranges[path_.u_axis] = range_between(from_u ^ path_.mirror, to_u ^ path_.mirror);
+    ranges[path_.u_axis ^ 1] = range_between(from_v, to_v);
+    prefetch_samples(layout_.grid, {ranges[0], ranges[1]});
+  }
+
+  const field_layout<T>& layout_;
+  const grid_path<T>& path_;
+  int first_, next_;  ///< The first slice of the last test, and the first that is yet to be tested.
+  unsigned open_ = 0, lane_ = 0;
+  cell_runs cells_;
 };
 
-/// One side of each child's box, for each axis. Those on the field's far edges reach beyond it.
-template <class T>
-COLLIDRA_INLINE vec8<T> planes_in_grid(const field_node<T>& parent, unsigned x, unsigned y,
-                                       unsigned z) {
-  const level_shape<T>& shape = level_shapes<T>.of[parent.level];
-  return {splat(static_cast<T>(parent.column * int{field_node_unit})) +
-              lanes<T>::load(shape.columns[x]),
-          coordinates_at(grid_axis<T>{parent.base, parent.step}, load_bytes(parent.sides[y], T{})),
-          splat(static_cast<T>(parent.row * int{field_node_unit})) + lanes<T>::load(shape.rows[z])};
-}
-
-template <class T, class Query>
-COLLIDRA_INLINE unsigned open_children(const field_path_source<T>& source, tree_link link,
-                                       Query& query, lanes<T>& keys) {
-  if (COLLIDRA_UNLIKELY(source.culls_in_world)) {
-    boxes8<T> scratch;
-    return query.cull(boxes_in(tag{}, source, link, scratch), keys);
-  }
-  const field_node<T>& parent = node_at(*source.layout, link);
-  const auto [x, y, z] = source.entry_side;
-  return parent.used & source.line.enters(planes_in_grid(parent, x, y, z),
-                                          planes_in_grid(parent, x ^ 1, y ^ 1, z ^ 1),
-                                          query.limit(), keys);
-}
-
-/// Starts from the lowest level on which two nodes hold the whole path.
 template <class T, class Query>
 COLLIDRA_INLINE bool walk_path(const height_field_source<T>& source, const swept_box<T>& path,
                                Query& query) {
   if (is_empty(source)) return true;
   const field_layout<T>& layout = *source.layout;
-  const grid_path<T> in_grid(layout, path);
-  field_path_source<T> field;
-  field.layout = &layout;
-  field.line.set(first_three(in_grid.from), first_three(in_grid.step), first_three(in_grid.pad), 0);
-  const unsigned backward = bits(in_grid.step < four_of<T>::all(0));
-  for (unsigned axis = 0; axis < 3; ++axis) field.entry_side[axis] = backward >> axis & 1;
-  field.culls_in_world = !in_grid.is_usable();
+  grid_path<T> in_grid;
+  const path_course course = in_grid.set(layout, path, query.limit());
+  if (COLLIDRA_UNLIKELY(course != path_course::crosses))
+    return course == path_course::misses || walk_along(source, query);
 
-  node_pair starts{root_link, root_link};
-  if (!COLLIDRA_UNLIKELY(field.culls_in_world)) {
-    grid_rectangle cells;
-    if (!in_grid.find_cells(layout, query.limit(), cells)) return true;
-    starts = nodes_over(layout, cells, path.direction);
-    prefetch(&node_at(layout, starts.nearer));
-    prefetch(&node_at(layout, starts.farther));
-    prefetch_if_few(layout, cells);
+  slice_search<T> search(layout, in_grid);
+  while (search.take_pair(query.limit())) {
+    // Backward, a pair's first cell is in its second slice, which may lie before the field.
+    const int u = (search.slice() ^ in_grid.mirror) + in_grid.mirror;
+    int v = search.least_v();
+    do {
+      leaf_scratch<T> scratch;
+      const leaf_view<T> leaf = leaf_at(layout, in_grid.cell_at(u, v), scratch);
+      if (leaf.used != 0 && !query.visit(leaf)) return false;
+    } while ((v += 2) <= search.greatest_v());
+    if (!in_grid.reaches(search.slice() + 2, query.limit())) break;
   }
-  for (tree_link start = starts.nearer;; start = starts.farther) {
-    if (!walk_along(field, query, start)) return false;
-    if (start == starts.farther) return true;
-  }
+  return true;
 }

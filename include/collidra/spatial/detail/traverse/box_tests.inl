@@ -89,14 +89,8 @@ public:
 
   /// A bit for each box that the ray is in at some `t` up to `limit`, and each entry time.
   COLLIDRA_INLINE unsigned enters(const boxes8<T>& boxes, T limit, lanes<T>& times) const {
-    return enters(planes_of(boxes, 0), planes_of(boxes, side_bytes), limit, times);
-  }
-
-  /// The same, for boxes given as the planes that it meets first and those that it meets last.
-  COLLIDRA_INLINE unsigned enters(const vec8<T>& first, const vec8<T>& last, T limit,
-                                  lanes<T>& times) const {
-    const vec8<T> entry = times_at(first, entry_origin_, entry_inverse_);
-    const vec8<T> exit = times_at(last, exit_origin_, exit_inverse_);
+    const vec8<T> entry = times_at(planes_of(boxes, 0), entry_origin_, entry_inverse_);
+    const vec8<T> exit = times_at(planes_of(boxes, side_bytes), exit_origin_, exit_inverse_);
     times = later(later(entry.x, entry.y), later(entry.z, splat(t_min_)));
     return slab_hit_mask(times, earlier(earlier(exit.x, exit.y), earlier(exit.z, splat(limit))));
   }

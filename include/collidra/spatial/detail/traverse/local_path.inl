@@ -91,6 +91,7 @@ COLLIDRA_INLINE bool walk_path(const placed_source<Own>& source, const swept_box
   const bool is_local = to_local_path(source.place, largest_coordinate(own), path, local);
   if (COLLIDRA_UNLIKELY(!is_local))
     local = {{0, 0, 0}, {0, 0, 0}, {infinity<T>, infinity<T>, infinity<T>}};
+  prefetch_path(own, local, query.limit());
   local_path_query<Own, T, Query> in_place(source, query,
                                            !is_local || path.half_extent != vec3<T>{0, 0, 0});
   in_place.line.set(local.origin, local.direction, local.half_extent, 0);

@@ -19,6 +19,16 @@ struct swept_box {
   vec3<T> origin, direction, half_extent;
 };
 
+inline namespace COLLIDRA_ISA {
+
+/// A hint that `walk_path` will follow, up to the time `limit`. The sooner it comes, the more of a
+/// query's setting up hides the cache misses. An index that can tell them overloads this.
+template <class Source, class T>
+COLLIDRA_INLINE void prefetch_path(const Source& /*source*/, const swept_box<T>& /*path*/,
+                                   T /*limit*/) {}
+
+}  // namespace COLLIDRA_ISA
+
 }  // namespace collidra::detail
 
 #define COLLIDRA_KERNEL "../../spatial/detail/traverse/box_tests.inl"

@@ -67,12 +67,12 @@ COLLIDRA_INLINE void sort_pair(std::uint64_t& low, std::uint64_t& high) {
 /// A stack entry has a child's key in its high half and its link in the low half. Each node's
 /// children are sorted as they are pushed, with the nearest on top.
 template <class Source, class Query>
-COLLIDRA_INLINE bool walk_along(const Source& source, Query& query, tree_link start = root_link) {
+COLLIDRA_INLINE bool walk_along(const Source& source, Query& query) {
   using scalar = typename Source::scalar_type;
   if (is_empty(source)) return true;
   std::uint64_t stack[walk_stack_size];
   std::uint64_t* top = stack;
-  for (tree_link link = start;;) {
+  for (tree_link link = root_link;;) {
     if (!is_leaf(link)) {
       const auto links = links_in(source, link);
       lanes<scalar> keys;
