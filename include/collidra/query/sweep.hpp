@@ -8,6 +8,7 @@
 #include "../spatial/detail/traverse/walk.hpp"
 #include "detail/shape/internal_edges.hpp"
 #include "detail/shape/shape_cull.hpp"
+#include "detail/shape/triangle_queue.hpp"
 #include "options.hpp"
 
 #define COLLIDRA_KERNEL "../../query/detail/shape/sweep.inl"
@@ -127,6 +128,9 @@ optional_hit<Source, sweep_hit<Vec>> sweep_in(const Source& source, const Shape&
                                               const query_options<Filter>& settings) {
   using scalar = scalar_t<Vec>;
   if (!solid.is_valid() || !is_finite(path)) return std::nullopt;
+  const swept_box<scalar> rough{convert<scalar>(solid.center), convert<scalar>(path),
+                                convert<scalar>(solid.reach())};
+  prefetch_path(source, rough, scalar{1});
   sweep_collector<Source, Shape, Filter> collector(source, solid, path, settings);
   if (COLLIDRA_UNLIKELY(settings.max_distance != infinity<double>)) {
     collector.rank = rank_of<scalar>(last_sweep_time(settings.max_distance, path));

@@ -177,65 +177,103 @@ COLLIDRA_INLINE quad time_to_edges(const capsule_shape& shape, const quad_triang
   return point.time;
 }
 
+COLLIDRA_INLINE quad sweep_noise(const capsule_shape& shape, const quad_triangles& t) {
+  return t.noise() + four(shape.radius * relative_noise);
+}
+
+/// Most triangles are settled by their plane: the shape never reaches it, or lands on the face.
+/// Gives their `time_of_impact`, and takes them out of `wanted`. The others get infinity.
+COLLIDRA_NOINLINE inline quad time_to_faces(const capsule_shape& shape, const quad_triangles& t,
+                                            const sweep_motion& motion, double limit,
+                                            unsigned& wanted) {
+  const quad zero = four(0), never = four(infinity<double>), radius = four(shape.radius);
+  const quad_vec path = four(motion.path), half = four(shape.half_axis);
+  const quad_face face(t);
+
+  // Distances from the plane are times the normal's length, so that no test waits for a division.
+  const quad height = dot(face.normal, face.corner), scale = square_root(face.normal_squared);
+  const quad side = select(height < zero, four(-1), four(1));
+  const quad lead = dot(face.normal, half) * side, approach = dot(face.normal, path) * side;
+  const quad gap = abs(height) - abs(lead) - radius * scale;
+  // The limit depends on the order of the walk, so it must drop nothing that could count as a
+  // touch.
+  const quad tilt = maximum(abs(dot(face.normal, face.first)), abs(dot(face.normal, face.second)));
+  const quad sure_gap = gap - (tilt + sweep_noise(shape, t) * four(4) * scale);
+  const quad stays_clear =
+      face.has_area() & (gap >= four(-motion.least_depth) * scale) &
+      ((approach <= four(motion.least_approach) * scale) | (sure_gap > approach * four(limit)));
+  const quad_vec leading_end = half * select(lead < zero, four(-1), four(1));
+  const quad lands = and_not(
+      (gap >= zero) & face.triangle_covers(face.corner - leading_end - path * (gap / approach)),
+      stays_clear);
+  const unsigned landed = wanted & bits(lands);
+  wanted &= ~bits(lands | stays_clear);
+  if (landed == 0) return never;
+
+  // By the unit normal, the time on a level floor does not depend on the triangle's size.
+  const quad_vec toward = face.normal * (side / scale);
+  const quad distance = dot(toward, face.corner) - abs(dot(toward, half)) - radius;
+  return select(lands, maximum(zero, distance / dot(toward, path)), never);
+}
+
 /// When the shape first touches each triangle in `wanted`: infinity for never, or for a time that
 /// is surely after `limit`; minus the depth where it starts inside. Only the slots in `close` can
 /// touch at the start.
 COLLIDRA_NOINLINE inline quad time_of_impact(const capsule_shape& shape, const quad_triangles& t,
                                              const sweep_motion& motion, double limit,
                                              unsigned wanted, unsigned close) {
-  const quad never = four(infinity<double>);
-  const quad_vec path = four(motion.path), half = four(shape.half_axis);
-
-  // Most triangles are settled by their plane: the shape never reaches it, or lands on the face.
-  const quad_face face(t);
-  const quad height = dot(face.normal, face.corner);
-  const quad_vec toward = face.normal * (select(height < four(0), four(-1), four(1)) /
-                                         square_root(face.normal_squared));
-  const quad lead = dot(toward, half), approach = dot(toward, path);
-  const quad gap = dot(toward, face.corner) - abs(lead) - four(shape.radius);
-  // The limit depends on the order of the walk, so it must drop nothing that could count as a
-  // touch.
-  const quad noise = t.noise() + four(shape.radius * relative_noise);
-  const quad sure_gap =
-      gap + minimum(four(0), dot(toward, face.first), dot(toward, face.second)) - noise * four(4);
-  const quad stays_clear =
-      face.has_area() & (gap >= four(-motion.least_depth)) &
-      ((approach <= four(motion.least_approach)) | (sure_gap > approach * four(limit)));
-  wanted &= ~bits(stays_clear);
-  if (wanted == 0) return never;
-
-  const quad landing = gap / approach;
-  const quad_vec leading_end = half * select(lead < four(0), four(-1), four(1));
-  const quad lands =
-      and_not((gap >= four(0)) & face.triangle_covers(face.corner - leading_end - path * landing),
-              stays_clear);
-  quad time = select(lands, landing, never);
-  wanted &= ~bits(lands);
+  quad time = time_to_faces(shape, t, motion, limit, wanted);
   if (wanted == 0) return time;
-
-  const quad is_settled = lands | stays_clear;
-  time = select(is_settled, time, time_to_edges(shape, t, motion.path, wanted));
+  const quad is_open = slots_in(wanted);
+  time = select(is_open, time_to_edges(shape, t, motion.path, wanted), time);
   close &= wanted;
   if (close == 0) return time;
 
   // Distance is convex in time, so a touch that does not deepen at once never will.
   quad_contacts start;
   collide(shape, t, close, 0, start);
-  const quad is_touching = start.gap <= noise;
-  const quad moves_in = dot(start.normal, path) < four(-motion.least_approach);
-  const quad at_start =
-      select(start.gap < four(-motion.least_depth), start.gap, select(moves_in, four(0), never));
-  return select(and_not(is_touching, is_settled), at_start, time);
+  const quad is_touching = start.gap <= sweep_noise(shape, t);
+  const quad moves_in = dot(start.normal, four(motion.path)) < four(-motion.least_approach);
+  const quad at_start = select(start.gap < four(-motion.least_depth), start.gap,
+                               select(moves_in, four(0), four(infinity<double>)));
+  return select(is_touching & is_open, at_start, time);
+}
+
+/// The point and the normal of `penetration_of` in the usual case, with less work: one end of the
+/// core is over the face, and well clear of it.
+COLLIDRA_INLINE bool rests_on_face(const capsule_shape& shape, const corners<double>& triangle,
+                                   const dvec3& center, penetration& out) {
+  const quad a = triple(triangle.a), first = triple(triangle.b) - a,
+             second = triple(triangle.c) - a;
+  const quad corner = a - triple(center), half = triple(shape.half_axis),
+             normal = cross(first, second);
+  const quad lengths = sums(first * first, second * second, normal * normal, normal * normal);
+  const quad heights = sums(normal * corner, normal * half, normal * corner, normal * half);
+  const quad height = spread<0>(heights), lead = spread<1>(heights), zero = four(0);
+  const quad end = select(height * lead < zero, -half, half), to_corner = corner - end;
+  const quad turn = cross(normal, to_corner), area = square_root(spread<2>(lengths));
+  const quad weights = sums(-turn * second, turn * first, turn * (second - first), zero);
+  const quad gap = (abs(height) - abs(lead)) / area;
+  const quad size = greatest(abs(corner) + abs(first) + abs(second) + abs(half));
+  const quad is_inside = weights + select(only_slot(2), lengths, zero) >= zero;
+  const quad has_area =
+      spread<2>(lengths) > spread<0>(lengths) * spread<1>(lengths) * four(0x1p-52);
+  if (bits(is_inside & has_area & (gap > size * four(0x1p-8))) != 15) return false;
+  const quad away = select(height < zero, normal, -normal) / area;
+  out = {vector_in(end - away * gap), vector_in(away), 0};
+  return true;
 }
 
 /// The contact with a triangle that the shape has run into at `time`.
 inline penetration contact_at_impact(const capsule_shape& shape, const corners<double>& triangle,
                                      const sweep_motion& motion, double time, tag /*backend*/) {
   const dvec3 center = shape.center + motion.path * time;
-  const quad_triangles t = four(triangle, center);
-  const penetration found = penetration_of(shape, t);
+  penetration found;
+  if (!rests_on_face(shape, triangle, center, found))
+    found = penetration_of(shape, four(triangle, center));
   if (dot(found.normal, motion.path) < -motion.least_approach)
     return {center + found.point, found.normal, 0};
+  const quad_triangles t = four(triangle, center);
   // With no radius, only the motion tells which side it came from: rounding may have put it past.
   const double slack =
       slot_of(t.noise(), 0) +

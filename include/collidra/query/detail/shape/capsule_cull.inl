@@ -97,6 +97,17 @@ public:
     return not_beyond(t, axis, lead, sizes);
   }
 
+  /// The same by about each triangle's nearest point at that time, which also rules out most of
+  /// those beside one that it then touches.
+  COLLIDRA_INLINE unsigned may_touch_before(const triangles8<T>& triangles, const lanes<T>& sizes,
+                                            T until) const {
+    const corners8<T> t = seen_from(splat(center_), triangles);
+    const vec8<T> moved = splat(motion_ * until);
+    const vec8<T> from = moved + on_core(middle_of(t) - moved);
+    const vec8<T> axis = approximate_closest_point<T>({t.a - from, t.b - from, t.c - from});
+    return not_beyond(t, axis, maximum(splat<T>(0), dot(axis, moved)), sizes);
+  }
+
   /// The triangles with a corner, or their middle, well within it at the start.
   COLLIDRA_INLINE unsigned surely_touches(const triangles8<T>& triangles,
                                           const lanes<T>& sizes) const {
@@ -110,7 +121,7 @@ public:
   COLLIDRA_NOINLINE touch_bounds settle(const triangles8<T>& triangles) const {
     const lanes<T> sizes = sizes_of(triangle_boxes(triangles));
     const corners8<T> t = seen_from(splat(center_), triangles);
-    const vec8<T> from = on_core(middle_of(t), along_core_);
+    const vec8<T> from = on_core(middle_of(t));
     const vec8<T> axis =
         from_core(from + approximate_closest_point<T>({t.a - from, t.b - from, t.c - from}));
     return {is_well_within(dot(axis, axis), sizes), not_beyond(t, axis, splat<T>(0), sizes)};
@@ -126,26 +137,33 @@ private:
     return (t.a + t.b + t.c) * splat(T(1) / 3);
   }
 
-  /// Always a point of the capsule's axis, its core, even where the products overflow.
-  COLLIDRA_INLINE vec8<T> on_core(const vec8<T>& point, const vec3<T>& projection) const {
-    const lanes<T> along = dot(point, splat(projection));
-    return splat(half_axis_) * minimum(maximum(splat<T>(-1), along), splat<T>(1));
+  /// Even where the products overflow, this and the next give a point that the core passes.
+  static COLLIDRA_INLINE lanes<T> within_core(const lanes<T>& along) {
+    return minimum(maximum(splat<T>(-1), along), splat<T>(1));
   }
 
-  COLLIDRA_INLINE vec8<T> on_path(const vec8<T>& point, T until) const {
-    const lanes<T> time = dot(point, splat(along_motion_));
-    return splat(motion_) * minimum(maximum(splat<T>(0), time), splat(until));
+  static COLLIDRA_INLINE lanes<T> within_path(const lanes<T>& time, T until) {
+    return minimum(maximum(splat<T>(0), time), splat(until));
   }
 
-  COLLIDRA_INLINE vec8<T> from_core(const vec8<T>& point) const {
-    return point - on_core(point, along_core_);
+  /// The nearest point of the capsule's axis, its core.
+  COLLIDRA_INLINE vec8<T> on_core(const vec8<T>& point) const {
+    return splat(half_axis_) * within_core(dot(point, splat(along_core_)));
   }
+
+  COLLIDRA_INLINE vec8<T> from_core(const vec8<T>& point) const { return point - on_core(point); }
 
   /// The offset from the parallelogram that the core sweeps, clamped to one side and then the
-  /// other.
+  /// other. The three projections do not wait for each other.
   COLLIDRA_INLINE vec8<T> from_swept_core(const vec8<T>& point, T until) const {
-    if (is_sphere_) return point - on_path(point, until);
-    return from_core(point - on_path(point - on_core(point, across_motion_), until));
+    const lanes<T> on_path = dot(point, splat(along_motion_));
+    if (is_sphere_) return point - splat(motion_) * within_path(on_path, until);
+    const lanes<T> guess = within_core(dot(point, splat(across_motion_)));
+    const lanes<T> time =
+        within_path(on_path - guess * splat(dot(half_axis_, along_motion_)), until);
+    const lanes<T> along =
+        within_core(dot(point, splat(along_core_)) - time * splat(dot(motion_, along_core_)));
+    return point - splat(motion_) * time - splat(half_axis_) * along;
   }
 
   COLLIDRA_INLINE lanes<T> squared_from_core(const vec8<T>& point) const {

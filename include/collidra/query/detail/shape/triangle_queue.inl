@@ -21,6 +21,26 @@ COLLIDRA_INLINE unsigned take_all(triangle_queue<T, Capacity>& queue) {
 }
 
 template <class T, std::size_t Length>
+COLLIDRA_INLINE void take_eight(T (&axes)[3][Length], unsigned count, T (&out)[3][8]) {
+  splat<T>(0).store(axes[0] + count);
+  splat<T>(0).store(axes[1] + count);
+  splat<T>(0).store(axes[2] + count);
+  store(vec8<T>{lanes<T>::load(axes[0]), lanes<T>::load(axes[1]), lanes<T>::load(axes[2])}, out);
+}
+
+/// Empties one that has from one to eight triangles, of no scene. The leaf is good until the queue
+/// is next added to.
+template <class T>
+COLLIDRA_INLINE leaf_view<T> take_as_leaf(triangle_queue<T, 2 * tree_width>& queue,
+                                          triangles8<T>& scratch) {
+  const unsigned count = std::exchange(queue.size, 0U);
+  take_eight(queue.points[0], count, scratch.points[0]);
+  take_eight(queue.points[1], count, scratch.points[1]);
+  take_eight(queue.points[2], count, scratch.points[2]);
+  return {scratch, queue.ids, (1U << count) - 1};
+}
+
+template <class T, std::size_t Length>
 COLLIDRA_INLINE quad_vec quad_at(const T (&axes)[3][Length], unsigned first) {
   return {load_quad(axes[0] + first), load_quad(axes[1] + first), load_quad(axes[2] + first)};
 }
