@@ -118,8 +118,7 @@ public:
   }
 
 private:
-  static constexpr unsigned batch_size = 4, most_pending = 24,
-                            most_children = batch_size * tree_width;
+  static constexpr unsigned most_children = node_batch::most_children;
 
   struct leaf_list {
     tree_link links[most_leaves];
@@ -145,7 +144,7 @@ private:
       tree_link within[most_children], others[most_children];
       tree_link *within_end = within, *others_end = others;
       const unsigned last = node_count;
-      node_count -= last > most_pending ? 1 : minimum(last, batch_size);
+      node_count = node_batch::start(last);
       for (unsigned i = node_count; i != last; ++i) {
         const node<T>& parent = block_at<node<T>>(tree.blocks, nodes_[i]);
         const unsigned open = box.touches(parent.boxes), held = box.contains(parent.boxes);
@@ -171,7 +170,7 @@ private:
   const tree_source<T> tree_;
   const bounds<T> box_;
   unsigned node_count_;
-  tree_link nodes_[most_pending + most_children + walk_stack_size];
+  tree_link nodes_[node_batch::stack_size];
 };
 
 /// Calls `take(id)` for each, until it returns false.

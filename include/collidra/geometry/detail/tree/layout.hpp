@@ -95,5 +95,25 @@ COLLIDRA_INLINE span<const std::uint32_t> ids_in_leaf(const void* blocks, tree_l
   return {block_at<leaf_ids>(blocks, link).ids, leaf_size(link)};
 }
 
+template <class T>
+COLLIDRA_INLINE T least_of(const T (&row)[8]) {
+  return minimum(minimum(minimum(row[0], row[1]), minimum(row[2], row[3])),
+                 minimum(minimum(row[4], row[5]), minimum(row[6], row[7])));
+}
+
+template <class T>
+COLLIDRA_INLINE T greatest_of(const T (&row)[8]) {
+  return maximum(maximum(maximum(row[0], row[1]), maximum(row[2], row[3])),
+                 maximum(maximum(row[4], row[5]), maximum(row[6], row[7])));
+}
+
+/// Of all eight. Unused lanes change nothing.
+template <class T>
+COLLIDRA_INLINE bounds<T> enclosing(const boxes8<T>& boxes) {
+  const auto& [lo, hi] = boxes.sides;
+  return {{least_of(lo[0]), least_of(lo[1]), least_of(lo[2])},
+          {greatest_of(hi[0]), greatest_of(hi[1]), greatest_of(hi[2])}};
+}
+
 }  // namespace COLLIDRA_ISA
 }  // namespace collidra::detail

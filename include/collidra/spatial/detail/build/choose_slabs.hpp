@@ -19,9 +19,7 @@ public:
   explicit slab_survey(const tree_source<T>& tree, std::uint32_t* table = nullptr,
                        std::uint32_t first_line = 0)
       : tree_(tree), table_(table), first_line_(first_line) {
-    auto whole = no_bounds<T>;
-    for (unsigned lane = 0; lane < tree_width; ++lane)
-      whole = merged(whole, lane_of(block_at<node<T>>(tree.blocks, root_link).boxes, lane));
+    const bounds<T> whole = enclosing(block_at<node<T>>(tree.blocks, root_link).boxes);
     loose_area_below(root_link, half_area_of(whole));
   }
 

@@ -75,7 +75,7 @@ private:
   }
 
   COLLIDRA_INLINE bounds<T> box_of(std::uint32_t number) const {
-    return baseline::enclosing(nodes[number].boxes);
+    return enclosing(nodes[number].boxes);
   }
 
   COLLIDRA_INLINE bounds<T> box_in(tree_seat seat) const {

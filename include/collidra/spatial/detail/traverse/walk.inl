@@ -64,26 +64,6 @@ COLLIDRA_INLINE tree_link* append_links(const Links& links, unsigned wanted, tre
   }
 }
 
-template <class T>
-COLLIDRA_INLINE T least_of(const T (&row)[8]) {
-  return minimum(minimum(minimum(row[0], row[1]), minimum(row[2], row[3])),
-                 minimum(minimum(row[4], row[5]), minimum(row[6], row[7])));
-}
-
-template <class T>
-COLLIDRA_INLINE T greatest_of(const T (&row)[8]) {
-  return maximum(maximum(maximum(row[0], row[1]), maximum(row[2], row[3])),
-                 maximum(maximum(row[4], row[5]), maximum(row[6], row[7])));
-}
-
-/// Of all eight. Unused lanes change nothing.
-template <class T>
-COLLIDRA_INLINE bounds<T> enclosing(const boxes8<T>& boxes) {
-  const auto& [lo, hi] = boxes.sides;
-  return {{least_of(lo[0]), least_of(lo[1]), least_of(lo[2])},
-          {greatest_of(hi[0]), greatest_of(hi[1]), greatest_of(hi[2])}};
-}
-
 /// Holds all of a source that is not empty.
 template <class Source, class T = typename Source::scalar_type>
 bounds<T> root_bounds(tag backend, const Source& source) {
@@ -126,24 +106,35 @@ COLLIDRA_INLINE bool walk_any_order(const Source& source, Query& query) {
   }
 }
 
+/// The limits of a walk that opens the nodes on its stack a few at a time.
+struct node_batch {
+  static constexpr unsigned size = 4, most_children = size * tree_width;
+  /// Past this many nodes, they are opened one at a time, which bounds the stack.
+  static constexpr unsigned most_pending = 24;
+  static constexpr unsigned stack_size = most_pending + most_children + walk_stack_size;
+
+  /// Where the next batch starts, on a stack of `count` nodes.
+  static COLLIDRA_INLINE unsigned start(unsigned count) {
+    return count - (count > most_pending ? 1 : minimum(count, size));
+  }
+};
+
 /// Visits at least every triangle whose bounds touch `box`, once. The query must cull by that box.
 /// Nodes are tested a few at a time and leaves are deferred, so that their cache misses overlap. An
 /// index with a faster method overloads this for its own source.
 template <class Source, class T, class Query>
 COLLIDRA_INLINE bool walk_region(const Source& source, const bounds<T>& /*box*/, Query& query) {
   if (is_empty(source)) return true;
-  constexpr unsigned batch_size = 4, most_pending = 24, most_children = batch_size * tree_width;
-  // Past `most_pending` nodes, they are opened one at a time, which bounds their stack.
-  tree_link nodes[most_pending + most_children + walk_stack_size];
-  tree_link leaves[most_pending + most_children + 1];
+  constexpr unsigned enough_leaves = 24;
+  tree_link nodes[node_batch::stack_size], leaves[enough_leaves + node_batch::most_children + 1];
   nodes[0] = root_link;
   for (unsigned node_count = 1; node_count != 0;) {
     unsigned leaf_count = 0;
     do {
-      tree_link children[most_children];
+      tree_link children[node_batch::most_children];
       tree_link* end = children;
       const unsigned last = node_count;
-      node_count -= last > most_pending ? 1 : minimum(last, batch_size);
+      node_count = node_batch::start(last);
       for (unsigned i = node_count; i != last; ++i) {
         lanes<T> keys;
         const unsigned open = open_children(source, nodes[i], query, keys);
@@ -155,7 +146,7 @@ COLLIDRA_INLINE bool walk_region(const Source& source, const bounds<T>& /*box*/,
         node_count += !is_leaf(*child);
         leaf_count += is_leaf(*child);
       }
-    } while (node_count != 0 && leaf_count < most_pending);
+    } while (node_count != 0 && leaf_count < enough_leaves);
     for (unsigned i = 0; i < leaf_count; ++i) {
       if (!visit_leaf(source, leaves[i], query)) return false;
     }
