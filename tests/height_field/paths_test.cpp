@@ -148,6 +148,29 @@ TEST_CASE("Many more paths meet a field as they do a tree", "[.slow]") {
   }
 }
 
+TEST_CASE("A point that all but grazes a field meets what it does in a tree") {
+  support::random numbers(4);
+  terrain<float> ground(9, 5, numbers);
+  for (float& sample : ground.samples) sample = static_cast<float>(numbers.below(3));
+  const terrain_mesh<double> mesh = ground.mesh<double>();
+  const auto tree = mesh.tree();
+  const auto field = ground.field<double>();
+  int touches = 0;
+  for (int round = 0; round < 600; ++round) {
+    INFO("round " << round);
+    const double way = std::pow(10.0, 1 + round % 5), gap = way * std::pow(0.1, 12 + round % 4);
+    const sphere<dvec3> point{{-way, round % 3 + gap, numbers.between(0, 4)}, 0};
+    const dvec3 motion{2 * way, -gap * numbers.below(3), 0};
+    const auto expected = sweep(tree, point, motion), met = sweep(field, point, motion);
+    REQUIRE(met.has_value() == expected.has_value());
+    if (!met) continue;
+    ++touches;
+    REQUIRE(met->triangle == expected->triangle);
+    REQUIRE(met->t == expected->t);
+  }
+  CHECK(touches > 300);
+}
+
 TEST_CASE("A long path finds a spike that a refresh has raised, and passes once it is gone") {
   using vec = vec3<float>;
   constexpr std::size_t columns = 9000, spike = columns + 8800;

@@ -27,5 +27,5 @@ template <class Source, class T>
 bool find_obstacles(tag /*backend*/, const Source source, const obstacle_search<T>& search) {
   prefetch_path(source, search.path, search.limit);
   obstacle_query<T> query(search);
-  return walk_path(source, search.path, query);
+  return walk_path(source, with_near_misses(search.path), query);
 }

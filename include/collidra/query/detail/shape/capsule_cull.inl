@@ -3,10 +3,6 @@
 // Any axis along which the two are apart rules the triangle out, and the one toward its middle
 // nearly always serves. A point of the triangle that is well within the capsule proves a touch.
 
-/// Of each length involved: sixteen epsilons of `float`, and more than any narrow phase's error.
-template <class T>
-inline constexpr T cull_rounding = T(0x1p-19);
-
 template <class T>
 COLLIDRA_INLINE corners8<T> seen_from(const vec8<T>& point, const triangles8<T>& triangles) {
   const corners8<T> t = load(triangles);

@@ -114,12 +114,12 @@ template <class Source, class Collector>
 void cast_shape(tag /*backend*/, const Source source, Collector& collector) {
   using scalar = typename Source::scalar_type;
   const dvec3 reach = tight_reach(collector.shape) * (1 + 0x1p-20);
-  const swept_box<scalar> path{convert<scalar>(collector.shape.center),
-                               convert<scalar>(collector.motion.path), convert<scalar>(reach)};
+  const vec3<scalar> center = convert<scalar>(collector.shape.center);
+  const vec3<scalar> motion = convert<scalar>(collector.motion.path), half = convert<scalar>(reach);
   slab_ray<scalar> line;
-  line.set(path.origin, path.direction, path.half_extent, 0);
+  line.set(center, motion, half, 0);
   const slender_cull<scalar> slender(collector.shape, reach, collector.motion.path);
   sweep_query<scalar, Collector> query(line, slender, collector);
-  walk_path(source, path, query);
+  walk_path(source, with_near_misses<scalar>({center, motion, half}), query);
   query.finish();
 }

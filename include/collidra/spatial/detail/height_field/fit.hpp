@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../../../core/detail/tolerances.hpp"
 #include "blocks.hpp"
 #include "layout.hpp"
 #include "validate.hpp"
@@ -21,13 +22,16 @@ struct child_heights {
 template <class T>
 grid_frame<T> frame_of(const height_grid<T>& grid, T lowest, T highest) {
   const auto columns = static_cast<T>(grid.cell_columns), rows = static_cast<T>(grid.cell_rows);
+  // A narrow phase may count a near miss of a triangle as a touch.
+  const T near_miss =
+      cull_rounding<T> * maximum(highest - lowest, maximum(grid.across.scale, grid.along.scale));
   // A coordinate takes two roundings, the way back three, and following a path a few more.
-  const auto error_of = [](const grid_axis<T>& axis, T cells) {
-    return 16 * epsilon<T> * (abs(axis.origin) / axis.scale + cells);
+  const auto error_of = [near_miss](const grid_axis<T>& axis, T cells) {
+    return 16 * epsilon<T> * (abs(axis.origin) / axis.scale + cells) + near_miss / axis.scale;
   };
-  // The second term is more than `least_grid_speed` can add to a path.
-  const T height_error =
-      16 * epsilon<T> * maximum(-lowest, highest) + 4 * least_grid_speed<T> * far_in_grid<T>;
+  // The last term is more than `least_grid_speed` can add to a path.
+  const T height_error = 16 * epsilon<T> * maximum(-lowest, highest) + near_miss +
+                         4 * least_grid_speed<T> * far_in_grid<T>;
   // Following a path takes the samples' offsets as `int`.
   const T widest = grid.row_stride <= INT32_MAX / (grid.cell_rows + 1) ? 2 : 0;
   return {{grid.across.origin, 0, grid.along.origin, 0},

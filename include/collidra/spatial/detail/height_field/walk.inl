@@ -60,14 +60,15 @@ COLLIDRA_INLINE void store_corner(const field_layout<T>& layout, int corner, con
   store_in_grid_axes(grid, point, out.points[corner]);
 }
 
-/// The triangles of the 2 x 2 cells from `first`, which is any cell.
+/// The triangles of the 2 x 2 cells from `first`, which is any cell. If none is used, they are
+/// not set.
 template <class T>
 COLLIDRA_INLINE leaf_view<T> leaf_at(const field_layout<T>& layout, cell_place first,
                                      leaf_scratch<T>& scratch) {
   const height_grid<T>& grid = layout.grid;
   if (COLLIDRA_UNLIKELY(!(has_block<2, 2>(grid, first.column, first.row)))) {
     const unsigned used = list_leaf(grid, first, scratch.ids);
-    gather_from_grid(grid, scratch.ids.ids, scratch.triangles);
+    if (used != 0) gather_from_grid(grid, scratch.ids.ids, scratch.triangles);
     return {scratch.triangles, scratch.ids.ids, used};
   }
   T converted[12];

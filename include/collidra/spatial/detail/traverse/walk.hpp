@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../../../core/detail/tolerances.hpp"
 #include "../../../geometry/detail/bounds.hpp"
 #include "../../../geometry/detail/predicates/line_triangle.hpp"
 #include "../../../geometry/detail/tree/packed_box.hpp"
@@ -20,6 +21,15 @@ struct swept_box {
 };
 
 inline namespace COLLIDRA_ISA {
+
+/// A narrow phase counts a near miss as a touch. An index that culls by more than the triangles'
+/// boxes needs the path this much wider, and adds the part that goes by their size itself.
+template <class T>
+COLLIDRA_INLINE swept_box<T> with_near_misses(const swept_box<T>& path) {
+  const T slack =
+      max_abs(path.direction) * cull_rounding<T> + max_abs(path.half_extent) * cull_rounding<T>;
+  return {path.origin, path.direction, path.half_extent + vec3<T>{slack, slack, slack}};
+}
 
 /// A hint that `walk_path` will follow, up to the time `limit`. The sooner it comes, the more of a
 /// query's setting up hides the cache misses. An index that can tell them overloads this.
