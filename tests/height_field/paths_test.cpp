@@ -171,6 +171,21 @@ TEST_CASE("A point that all but grazes a field meets what it does in a tree") {
   CHECK(touches > 300);
 }
 
+TEST_CASE("A start within rounding of a triangle does not depend on those tested with it") {
+  support::random numbers(5);
+  terrain<float> ground(3, 3, numbers);
+  ground.samples = {2, 0, 2, 1, 1, 0, 2, 2, 1};
+  const terrain_mesh<double> mesh = ground.mesh<double>();
+  const dvec3 foot{1.2674631075370968, 0.73253689246289455, 0.99999999999998579};
+  const capsule<dvec3> needle{foot, foot + dvec3{0, 2, 0}, 0};
+  const dvec3 motion{0, -0.3, 1};
+  const auto in_field = sweep(ground.field<double>(), needle, motion);
+  const auto in_tree = sweep(mesh.tree(), needle, motion);
+  REQUIRE((in_field && in_tree));
+  CHECK(in_field->triangle == in_tree->triangle);
+  CHECK(in_field->t == in_tree->t);
+}
+
 TEST_CASE("A long path finds a spike that a refresh has raised, and passes once it is gone") {
   using vec = vec3<float>;
   constexpr std::size_t columns = 9000, spike = columns + 8800;

@@ -224,8 +224,7 @@ COLLIDRA_NOINLINE inline quad time_of_impact(const capsule_shape& shape, const q
                                              unsigned wanted, unsigned close) {
   quad time = time_to_faces(shape, t, motion, limit, wanted);
   if (wanted == 0) return time;
-  const quad is_open = slots_in(wanted);
-  time = select(is_open, time_to_edges(shape, t, motion.path, wanted), time);
+  time = select(slots_in(wanted), time_to_edges(shape, t, motion.path, wanted), time);
   close &= wanted;
   if (close == 0) return time;
 
@@ -236,7 +235,7 @@ COLLIDRA_NOINLINE inline quad time_of_impact(const capsule_shape& shape, const q
   const quad moves_in = dot(start.normal, four(motion.path)) < four(-motion.least_approach);
   const quad at_start = select(start.gap < four(-motion.least_depth), start.gap,
                                select(moves_in, four(0), four(infinity<double>)));
-  return select(is_touching & is_open, at_start, time);
+  return select(is_touching & slots_in(close), at_start, time);
 }
 
 /// The point and the normal of `penetration_of` in the usual case, with less work: one end of the
