@@ -34,7 +34,7 @@ COLLIDRA_INLINE block_crossing<T> cross_blocks(const field_layout<T>& layout,
   const T* const all = layout.blocks[blocks.first].sides;
   std::ptrdiff_t line = ((first >> shift) ^ path.mirror) * u_stride;
   int start = first & -slices;
-  four middle = four::all(static_cast<T>(start + slices / 2));
+  four middle = four::all(static_cast<T>(start) + side / 2);
   do {
     const four range = maximum(least, minimum(most, base + (middle - four::all(path.u)) * rate));
     T values[4];

@@ -85,8 +85,7 @@ struct field_block {
   T sides[2];
 };
 
-/// The base-2 logarithm of a block's side: 8 cells on level 0, and 8 times as many on each above.
-constexpr unsigned block_shift(unsigned level) { return 3 * level + 3; }
+/// Enough for `max_height_field_side`.
 inline constexpr unsigned max_block_levels = 5;
 
 /// Blocks, row by row.
@@ -162,6 +161,9 @@ template <class T>
 COLLIDRA_INLINE field_node<T>& node_at(const field_layout<T>& layout, tree_link link) {
   return layout.nodes[link / link_step];
 }
+
+/// The base-2 logarithm of a block's side: 8 cells on level 0, and 8 times as many on each above.
+constexpr unsigned block_shift(unsigned level) { return 3 * level + 3; }
 
 template <class T>
 COLLIDRA_INLINE field_block<T>& block_at(const field_layout<T>& layout, unsigned level,
