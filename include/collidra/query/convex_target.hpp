@@ -68,13 +68,9 @@ std::optional<ray_hit<Vec>> raycast(const Target& target, const ray<Vec>& probe,
   if (!is_finite(entry.t)) return std::nullopt;
   const dvec3 origin = widen(range.origin), direction = widen(range.direction);
   const dvec3 normal = normalized(entry.normal == dvec3{0, 0, 0} ? -direction : entry.normal);
-  return ray_hit<Vec>{static_cast<scalar>(entry.t) + 0,
-                      no_triangle,
-                      0,
-                      0,
-                      to_host<Vec>(origin + direction * entry.t),
-                      to_host<Vec>(without_minus_zero(normal)),
-                      entry.t > range.min_t};
+  return isa_local<ray_hit<Vec>>{{static_cast<scalar>(entry.t) + 0, no_triangle, 0, 0,
+                                  to_host<Vec>(origin + direction * entry.t),
+                                  to_host<Vec>(without_minus_zero(normal)), entry.t > range.min_t}};
 }
 
 template <class Target, class Vec = detail::convex_vector_t<Target>, class Options = keep_all,

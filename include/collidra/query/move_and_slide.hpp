@@ -61,8 +61,7 @@ move_result_t<Target, Shape> move_shape(const Target& target, const Shape& shape
       host_shape<Shape>::from(end.shape),
       to_host<vector>(end.stuck ? dvec3{0, 0, 0} : anchor_of(end.shape) - anchor_of(start)),
       std::nullopt, end.stuck};
-  // Copied whole: optional's converting assignment is shared between instruction sets.
-  if (end.ground) moved.ground = std::optional(to_ground_hit<vector>(*end.ground));
+  if (end.ground) moved.ground = isa_local{to_ground_hit<vector>(*end.ground)};
   if constexpr (!std::is_same_v<Visitor, ignore_hits>) report_hits<vector>(hits, visit);
   if constexpr (is_scene<Target>) {
     return {moved, end.ground ? end.ground->id.instance : no_instance,

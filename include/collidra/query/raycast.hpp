@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "../core/detail/moves.hpp"
 #include "../spatial/detail/traverse/walk.hpp"
 #include "detail/ray/collectors.hpp"
 

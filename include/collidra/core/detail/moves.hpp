@@ -57,6 +57,8 @@ struct isa_local {
 
   COLLIDRA_INLINE operator T() const { return value; }
 };
+template <class T>
+isa_local(T) -> isa_local<T>;
 
 /// Move assignment in place, since an allocator need not be assignable (std::pmr's is not).
 template <class T>

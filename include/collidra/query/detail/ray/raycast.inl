@@ -139,5 +139,5 @@ optional_hit<Source, ray_hit<Vec>> cast_ray(tag /*backend*/, const Source source
   closest_hit_collector<scalar_t<Vec>, Filter> collector;
   if (collector.start(probe, options)) trace(source, collector);
   if (collector.key == no_key) return std::nullopt;
-  return locate_ray_hit<Vec>(source, collector, collector.triangle, collector.key);
+  return isa_local{locate_ray_hit<Vec>(source, collector, collector.triangle, collector.key)};
 }

@@ -37,9 +37,8 @@ void cast_rays(tag backend, const Source source, const ray<Vec>* rays,
     while (found != 0) {
       const unsigned slot = take_lowest_bit(found);
       const auto& collector = walk.query(slot).collector;
-      // Copied whole: optional's converting assignment is shared between instruction sets.
-      hits[ray_in[slot]] = std::optional<ray_hit<Vec>>(
-          locate_ray_hit<Vec>(source, collector, collector.triangle, collector.key));
+      hits[ray_in[slot]] =
+          isa_local{locate_ray_hit<Vec>(source, collector, collector.triangle, collector.key)};
     }
     while (alone != 0) {
       const std::size_t number = ray_in[take_lowest_bit(alone)];
