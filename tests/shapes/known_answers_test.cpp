@@ -200,4 +200,14 @@ TEST_CASE("queries that are not finite, or of negative size, find nothing") {
   }
 }
 
+TEST_CASE("a capsule that lands lying on one face touches it at the end that release 0.1.0 gave") {
+  const auto floor = make_scene(triangle({-5, 0, -5}, {-5, 0, 9}, {9, 0, -5}), each_precision());
+  for (const double side : {1.0, -1.0}) {
+    const auto hit =
+        floor->sweep(capsule{{-1, 3 * side, 0}, {1, 3 * side, 0}, 0.5}, up * (-5 * side));
+    REQUIRE(hit.has_value());
+    CHECK(is_near(hit->point, {-side, 0, 0}));
+  }
+}
+
 }  // namespace known_answers_test

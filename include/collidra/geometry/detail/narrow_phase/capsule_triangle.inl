@@ -258,6 +258,8 @@ COLLIDRA_INLINE bool rests_on_face(const capsule_shape& shape, const corners<dou
   const quad has_area =
       spread<2>(lengths) > spread<0>(lengths) * spread<1>(lengths) * four(0x1p-52);
   if (bits(is_inside & has_area & (gap > size * four(0x1p-8))) != 15) return false;
+  // Where the core lies along the face, `penetration_of` chooses the end.
+  if (slot_of(lead, 0) == 0 && !shape.is_sphere()) return false;
   const quad away = select(height < zero, normal, -normal) / area;
   out = {vector_in(end - away * gap), vector_in(away), 0};
   return true;
