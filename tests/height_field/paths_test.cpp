@@ -121,10 +121,7 @@ void check_paths(std::uint64_t seed, int count) {
     if ((choice & 2) != 0) options.diagonal = cell_diagonal::main;
     if ((choice & 4) != 0) {
       options.row_stride = columns + 5;
-      options.origin = numbers.in_cube(-3000, 3000);
-      options.column_spacing = numbers.between(0.1, 3);
-      options.row_spacing = numbers.between(0.1, 3);
-      options.height_scale = numbers.between(-2, 2);
+      place_at_random(options, 2, numbers);
     }
     INFO(columns << " x " << rows << ", options " << choice << ", seed " << seed);
     require_same_paths<T>(plain_with_spikes<Sample>(columns, rows, numbers, options, choice & 8),

@@ -189,12 +189,7 @@ void check_all_options(std::uint64_t seed) {
     if ((choice & 1) != 0) options.up = height_axis::z;
     if ((choice & 2) != 0) options.diagonal = cell_diagonal::main;
     if ((choice & 4) != 0) options.row_stride = columns + 3;
-    if ((choice & 8) != 0) {
-      options.origin = numbers.in_cube(-3000, 3000);
-      options.column_spacing = numbers.between(0.1, 3);
-      options.row_spacing = numbers.between(0.1, 3);
-      options.height_scale = numbers.between(-1, 1);
-    }
+    if ((choice & 8) != 0) place_at_random(options, 1, numbers);
     INFO(columns << " x " << rows << ", options " << choice << ", seed " << seed);
     const terrain<Sample> ground(columns, rows, numbers, options, choice / 16 * 2);
     require_same_walks(ground.template field<T>(), ground, 40, numbers);

@@ -23,6 +23,15 @@ T take(result<T> made) {
   return std::move(*made);
 }
 
+/// Moves a field far off and spaces it unevenly, with a height scale of either sign.
+inline void place_at_random(height_field_options& options, double most_scale,
+                            support::random& numbers) {
+  options.origin = numbers.in_cube(-3000, 3000);
+  options.column_spacing = numbers.between(0.1, 3);
+  options.row_spacing = numbers.between(0.1, 3);
+  options.height_scale = numbers.between(-most_scale, most_scale);
+}
+
 /// The triangles that are no holes, in order, so that ties go to the same ones as in the field.
 template <class T>
 struct terrain_mesh {
