@@ -76,16 +76,17 @@ public:
   position where;
   int system_code = 0;  ///< `errno` or `GetLastError()` where the system refused, else 0.
 
+  COLLIDRA_PER_ISA COLLIDRA_NOINLINE error(errc cause, position place) : code(cause), where(place) {
+    static constexpr const char* units[] = {"", "line ", "byte ", "point ", "triangle "};
+    if (place.unit == position_unit::none) return;
+    append(units[static_cast<int>(place.unit)]);
+    append(place.index);
+    append(": ");
+  }
+
   /// The message is the position, then `pieces`: any mix of strings and integers.
   template <class... Pieces>
-  COLLIDRA_INLINE error(errc cause, position place, const Pieces&... pieces)
-      : code(cause), where(place) {
-    constexpr const char* units[] = {"", "line ", "byte ", "point ", "triangle "};
-    if (place.unit != position_unit::none) {
-      append(units[static_cast<int>(place.unit)]);
-      append(place.index);
-      append(": ");
-    }
+  COLLIDRA_INLINE error(errc cause, position place, const Pieces&... pieces) : error(cause, place) {
     (append(pieces), ...);
   }
 
@@ -103,16 +104,20 @@ private:
   }
 
   template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
-  COLLIDRA_PER_ISA COLLIDRA_NOINLINE void append(Integer value) {
-    auto rest = static_cast<std::uint64_t>(+value);
+  COLLIDRA_INLINE void append(Integer value) {
+    auto digits = static_cast<std::uint64_t>(+value);
     if constexpr (std::is_signed_v<Integer>) {
       if (value < 0) {
         append("-");
-        rest = 0 - rest;
+        digits = 0 - digits;
       }
     }
-    if (rest >= 10) append(rest / 10);
-    const char digit = static_cast<char>('0' + rest % 10);
+    append_digits(digits);
+  }
+
+  COLLIDRA_PER_ISA COLLIDRA_NOINLINE void append_digits(std::uint64_t value) {
+    if (value >= 10) append_digits(value / 10);
+    const char digit = static_cast<char>('0' + value % 10);
     append(std::string_view(&digit, 1));
   }
 

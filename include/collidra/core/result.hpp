@@ -15,12 +15,13 @@ namespace collidra {
 /// a failure, or the error of a success, asserts. It can be copied if `T` can.
 template <class T>
 class [[nodiscard]] result {
-  static_assert(std::is_object_v<T> && std::is_move_constructible_v<T>,
+  // The compilers' own trait: those of <type_traits> would double the time to instantiate this.
+  static_assert(!std::is_reference_v<T> && __is_constructible(T, T&&),
                 "result<T> needs a movable object type, or void");
 
   // The copy constructor takes this type, and so exists only for a T that can be copied.
   struct not_copyable;
-  using copy_source = std::conditional_t<std::is_copy_constructible_v<T>, result, not_copyable>;
+  using copy_source = std::conditional_t<__is_constructible(T, const T&), result, not_copyable>;
 
 public:
   using value_type = T;

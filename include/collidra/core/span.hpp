@@ -41,15 +41,21 @@ inline constexpr bool outlives_call =
 template <class Range, class Plain = std::remove_reference_t<Range>, class = void>
 inline constexpr bool is_container = false;
 template <class Range, class Plain>
-inline constexpr bool is_container<Range, Plain, std::void_t<range_element_t<const Plain>>> =
-    !is_borrowed_range<Plain> &&
-    (std::is_array_v<Plain> || !std::is_trivially_destructible_v<Plain>);
+inline constexpr bool is_container<
+    Range, Plain,
+    std::void_t<range_element_t<const Plain>, std::enable_if_t<!is_borrowed_range<Plain>>>> =
+    std::is_array_v<Plain> || !std::is_trivially_destructible_v<Plain>;
 
 template <class Range, class T, class = void>
 inline constexpr bool has_elements_of = false;
 template <class Range, class T>
 inline constexpr bool has_elements_of<Range, T, std::void_t<range_element_t<Range> (*)[]>> =
     std::is_convertible_v<range_element_t<Range> (*)[], T (*)[]>;
+
+/// As a constructor's first condition, it spares each copy of a `Self` the time of the others.
+template <class Self, class Argument>
+using if_other_than =
+    std::enable_if_t<!std::is_same_v<const std::remove_reference_t<Argument>, const Self>, int>;
 
 template <class Range, class = void>
 inline constexpr bool has_data_member = false;
@@ -92,15 +98,14 @@ public:
       : data_(first), size_(count) {}
 
   template <
-      class Range,
+      class Range, detail::if_other_than<span, Range> = 0,
       std::enable_if_t<detail::has_elements_of<Range, T> && detail::is_container<Range>, int> = 0>
   COLLIDRA_INLINE constexpr span(Range&& range COLLIDRA_LIFETIMEBOUND)
       : span(detail::data_of(range), detail::size_of(range)) {}
 
-  template <class Range,
-            std::enable_if_t<detail::has_elements_of<Range, T> && !detail::is_container<Range> &&
-                                 !std::is_same_v<std::decay_t<Range>, span>,
-                             int> = 0>
+  template <
+      class Range, detail::if_other_than<span, Range> = 0,
+      std::enable_if_t<detail::has_elements_of<Range, T> && !detail::is_container<Range>, int> = 0>
   COLLIDRA_INLINE constexpr span(Range&& range)
       : span(detail::data_of(range), detail::size_of(range)) {}
 
