@@ -20,21 +20,21 @@ struct lane_choice {
 
 /// For each set of lanes, its four lowest and the rest.
 struct lane_table {
-  struct {
+  struct row {
     std::uint32_t lane_bytes;
     std::uint8_t used, rest;
   } rows[256] = {};
 
   constexpr lane_table() {
-    for (unsigned open = 1; open < 256; ++open) {
-      unsigned slot = 0, rest = open;
-      for (unsigned lane = 0; lane < 8 && slot < 4; ++lane) {
-        if ((open >> lane & 1) == 0) continue;
-        rows[open].lane_bytes |= lane << 8 * slot++;
-        rest ^= 1U << lane;
+    for (unsigned lane = 8; lane-- != 0;) {
+      // Each set of higher lanes, with this one put first. That may push its fourth into the rest.
+      for (unsigned higher = 0; higher < 256; higher += 2U << lane) {
+        const row from = rows[higher];
+        const unsigned fourth = unsigned{from.used} >> 3 << (from.lane_bytes >> 24);
+        rows[higher | 1U << lane] = {from.lane_bytes << 8 | lane,
+                                     static_cast<std::uint8_t>((2 * from.used + 1) & 15),
+                                     static_cast<std::uint8_t>(from.rest | fourth)};
       }
-      rows[open].used = static_cast<std::uint8_t>((1U << slot) - 1);
-      rows[open].rest = static_cast<std::uint8_t>(rest);
     }
   }
 };

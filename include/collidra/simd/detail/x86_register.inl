@@ -16,10 +16,8 @@ struct COLLIDRA_PACK {
   COLLIDRA_INLINE void store(COLLIDRA_SCALAR* to) const { COLLIDRA_OP(storeu)(to, v); }
 };
 
-#define COLLIDRA_BINARY(name, expression)                                              \
-  COLLIDRA_INLINE COLLIDRA_PACK name(const COLLIDRA_PACK& a, const COLLIDRA_PACK& b) { \
-    return {expression};                                                               \
-  }
+#define COLLIDRA_BINARY(name, expression) \
+  COLLIDRA_INLINE COLLIDRA_PACK name(COLLIDRA_PACK a, COLLIDRA_PACK b) { return {expression}; }
 COLLIDRA_BINARY(operator+, COLLIDRA_OP(add)(a.v, b.v))
 COLLIDRA_BINARY(operator-, COLLIDRA_OP(sub)(a.v, b.v))
 COLLIDRA_BINARY(operator/, COLLIDRA_OP(div)(a.v, b.v))
@@ -37,7 +35,7 @@ COLLIDRA_BINARY(operator<=, COLLIDRA_OP(cmple)(a.v, b.v))
 #endif
 #undef COLLIDRA_BINARY
 
-COLLIDRA_INLINE COLLIDRA_PACK operator*(const COLLIDRA_PACK& a, const COLLIDRA_PACK& b) {
+COLLIDRA_INLINE COLLIDRA_PACK operator*(COLLIDRA_PACK a, COLLIDRA_PACK b) {
   auto product = COLLIDRA_OP(mul)(a.v, b.v);
 #if COLLIDRA_GNU && (defined(__FMA__) || defined(__FMA4__) || defined(__AVX512F__))
   __asm__("" : "+x"(product));  // As in detail::fp_barrier.
@@ -45,16 +43,13 @@ COLLIDRA_INLINE COLLIDRA_PACK operator*(const COLLIDRA_PACK& a, const COLLIDRA_P
   return {product};
 }
 
-COLLIDRA_INLINE COLLIDRA_PACK abs(const COLLIDRA_PACK& a) {
+COLLIDRA_INLINE COLLIDRA_PACK abs(COLLIDRA_PACK a) {
   return and_not(a, COLLIDRA_PACK::all(-COLLIDRA_SCALAR(0)));
 }
 
-COLLIDRA_INLINE COLLIDRA_PACK square_root(const COLLIDRA_PACK& a) {
-  return {COLLIDRA_OP(sqrt)(a.v)};
-}
+COLLIDRA_INLINE COLLIDRA_PACK square_root(COLLIDRA_PACK a) { return {COLLIDRA_OP(sqrt)(a.v)}; }
 
-COLLIDRA_INLINE COLLIDRA_PACK select(const COLLIDRA_PACK& mask, const COLLIDRA_PACK& yes,
-                                     const COLLIDRA_PACK& no) {
+COLLIDRA_INLINE COLLIDRA_PACK select(COLLIDRA_PACK mask, COLLIDRA_PACK yes, COLLIDRA_PACK no) {
 #ifdef COLLIDRA_AVX_ENCODING
   return {COLLIDRA_OP(blendv)(no.v, yes.v, mask.v)};
 #else
@@ -62,7 +57,7 @@ COLLIDRA_INLINE COLLIDRA_PACK select(const COLLIDRA_PACK& mask, const COLLIDRA_P
 #endif
 }
 
-COLLIDRA_INLINE unsigned bits(const COLLIDRA_PACK& mask) {
+COLLIDRA_INLINE unsigned bits(COLLIDRA_PACK mask) {
   return static_cast<unsigned>(COLLIDRA_OP(movemask)(mask.v));
 }
 
