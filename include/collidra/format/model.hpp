@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "../core/buffer.hpp"
+#include "../core/detail/lazy_optional.hpp"
 #include "../core/owned_mesh.hpp"
 #include "../core/span.hpp"
 #include "../geometry/transform.hpp"
@@ -156,7 +157,8 @@ public:
   void texture_points() const&& = delete;
 
   /// The indices in `texture_points()` of a triangle's corners, if it has any.
-  COLLIDRA_INLINE std::optional<triangle_indices> texture_triangle(std::size_t id) const {
+  COLLIDRA_INLINE detail::lazy_optional<triangle_indices, Vec> texture_triangle(
+      std::size_t id) const {
     COLLIDRA_ASSERT(id < data_.mesh.triangles.size());
     const auto& all = data_.texture_triangles;
     if (id >= all.size() || all[id][0] == detail::untextured[0]) return std::nullopt;

@@ -113,12 +113,12 @@ private:
     level_.origin = lo;
     level_.shift = options_.shift;
     for (int axis = 0; axis < 3; ++axis) {
-      const auto last = nnl_coordinate(hi[axis] - lo[axis], options_.shift);
-      if (!last) {
+      const std::uint32_t last = nnl_coordinate(hi[axis] - lo[axis], options_.shift);
+      if (last == no_nnl_coordinate) {
         return fail(errc::limit_exceeded, nowhere,
                     "an NNL level must be less than 2^32 wide; scale it down");
       }
-      level_.dimensions[static_cast<std::size_t>(axis)] = *last + 1;
+      level_.dimensions[static_cast<std::size_t>(axis)] = last + 1;
     }
     if (nnl_cell_count(level_.dimensions) <= nnl_most_cells) return {};
     const auto [x, y, z] = level_.dimensions;

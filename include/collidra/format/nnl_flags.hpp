@@ -63,14 +63,14 @@ struct nnl_flags {
 
 namespace detail {
 
-inline constexpr std::string_view nnl_surface_names[] = {
+inline constexpr const char* nnl_surface_names[] = {
     "unset",      "dirt",       "second_dirt",  "sand",      "stone",      "grass",
     "water",      "wood",       "second_stone", "metal",     "surface_10", "surface_11",
     "surface_12", "surface_13", "surface_14",   "surface_15"};
 
 /// By bit of `nnl_key`, from the first above the surface's number.
 inline constexpr std::size_t nnl_first_flag_bit = 4;
-inline constexpr std::string_view nnl_flag_names[] = {
+inline constexpr const char* nnl_flag_names[] = {
     "shadow",          "surface_bit5",  "surface_bit6",  "surface_bit7",  "surface_bit8",
     "pass_throwables", "pass_camera",   "surface_bit11", "surface_bit12", "surface_bit13",
     "surface_bit14",   "surface_bit15", "push_back",     "push_if_stuck", "push_bit2",
@@ -87,12 +87,13 @@ constexpr std::uint32_t nnl_key(const nnl_flags& flags) {
 
 /// The place of `word` in `names`, in any letter case, or `Count`.
 template <std::size_t Count>
-std::size_t find_nnl_name(const std::string_view (&names)[Count], std::string_view word) {
+std::size_t find_nnl_name(const char* const (&names)[Count], std::string_view word) {
   const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
   for (std::size_t place = 0; place < Count; ++place) {
-    if (names[place].size() != word.size()) continue;
+    const std::string_view name = names[place];
+    if (name.size() != word.size()) continue;
     std::size_t same = 0;
-    while (same < word.size() && lower(word[same]) == names[place][same]) ++same;
+    while (same < word.size() && lower(word[same]) == name[same]) ++same;
     if (same == word.size()) return place;
   }
   return Count;
@@ -107,15 +108,6 @@ inline bool take_nnl_word(std::string_view& name, std::string_view label, std::u
   if (!spells(name.substr(start, label.size()), label)) return false;
   name = name.substr(0, start);
   return std::from_chars(end - digits, end, word, 16).ptr == end;
-}
-
-/// The NNL library ends a part's name with both words, as in "floor_surf_0007_push_0001".
-inline std::optional<nnl_flags> flags_ending(std::string_view name) {
-  std::uint16_t push = 0, surface = 0;
-  if (!take_nnl_word(name, "_PUSH_", push) || !take_nnl_word(name, "_SURF_", surface)) {
-    return std::nullopt;
-  }
-  return nnl_flags::from_words(push, surface);
 }
 
 /// Flags as `parse_nnl_flags` reads them.
@@ -153,7 +145,7 @@ constexpr bool operator!=(const nnl_flags& a, const nnl_flags& b) { return !(a =
 /// The enumerator's own name, such as "stone", or "surface_10" to "surface_15".
 constexpr const char* nnl_surface_name(nnl_surface surface) {
   const auto number = static_cast<std::size_t>(surface);
-  return number < 16 ? detail::nnl_surface_names[number].data() : "unknown";
+  return number < 16 ? detail::nnl_surface_names[number] : "unknown";
 }
 
 /// Reads flags from words joined by '+' or ',', such as "wood+pass_camera": at most one surface,
@@ -161,7 +153,10 @@ constexpr const char* nnl_surface_name(nnl_surface surface) {
 /// Also reads the NNL library's part names, which end as "_surf_0007_push_0001" does.
 inline result<nnl_flags> parse_nnl_flags(std::string_view text) {
   using namespace detail;
-  if (const auto flags = flags_ending(text)) return *flags;
+  std::string_view name = text;
+  std::uint16_t push_word = 0, surface_word = 0;
+  if (take_nnl_word(name, "_PUSH_", push_word) && take_nnl_word(name, "_SURF_", surface_word))
+    return nnl_flags::from_words(push_word, surface_word);
   std::uint32_t key = 0;
   bool has_surface = false;
   for (std::size_t start = 0; start <= text.size();) {

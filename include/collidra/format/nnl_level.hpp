@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "../core/buffer.hpp"
+#include "../core/detail/lazy_optional.hpp"
 #include "../core/mesh_view.hpp"
 #include "../core/span.hpp"
 #include "nnl_flags.hpp"
@@ -68,9 +69,11 @@ inline constexpr std::uint32_t nnl_largest_shift = 31;
 
 inline namespace COLLIDRA_ISA {
 
+inline constexpr std::uint32_t no_nnl_coordinate = UINT32_MAX;
+
 /// The cell along one axis that lies `offset` from the origin, if 32 bits can measure that.
-COLLIDRA_INLINE std::optional<std::uint32_t> nnl_coordinate(float offset, std::uint32_t shift) {
-  if (!is_finite(offset) || offset < 0 || offset >= 0x1p32F) return std::nullopt;
+COLLIDRA_INLINE std::uint32_t nnl_coordinate(float offset, std::uint32_t shift) {
+  if (!is_finite(offset) || offset < 0 || offset >= 0x1p32F) return no_nnl_coordinate;
   return static_cast<std::uint32_t>(offset) >> shift;
 }
 
@@ -143,13 +146,13 @@ struct nnl_level {
   COLLIDRA_INLINE nnl_flags flags(std::size_t triangle) const { return faces[triangle].flags; }
 
   /// The cell that holds `place`, rounded to `float`; nothing outside the grid.
-  COLLIDRA_INLINE std::optional<nnl_cell> cell_at(const Vec& place) const& COLLIDRA_LIFETIMEBOUND {
+  COLLIDRA_INLINE detail::lazy_optional<nnl_cell, Vec> cell_at(
+      const Vec& place) const& COLLIDRA_LIFETIMEBOUND {
     const vec3<float> offset = detail::convert<float>(detail::from_host(place)) - origin;
     std::array<std::uint32_t, 3> at{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto coordinate = detail::nnl_coordinate(offset[static_cast<int>(axis)], shift);
-      if (!coordinate || *coordinate >= dimensions[axis]) return std::nullopt;
-      at[axis] = *coordinate;
+      at[axis] = detail::nnl_coordinate(offset[static_cast<int>(axis)], shift);
+      if (at[axis] >= dimensions[axis]) return std::nullopt;
     }
     const nnl_record& record =
         records[grid[at[0] + dimensions[0] * (at[1] + std::size_t{dimensions[1]} * at[2])]];

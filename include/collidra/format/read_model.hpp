@@ -48,27 +48,6 @@ inline error unreadable(std::string_view bytes, const result<std::string_view>& 
   return fail(errc::unknown_format, nowhere, "the format is not recognised", readable);
 }
 
-inline std::optional<model_format> text_format_of(std::string_view text) {
-  if (is_ply(text)) return model_format::ply;
-  if (is_ase(text)) return model_format::ase;
-  if (is_text_model(text)) return model_format::dat;
-  if (is_text_stl(text)) return model_format::stl;
-  if (is_obj(text)) return model_format::obj;
-  return std::nullopt;
-}
-
-template <class Vec, class Alloc>
-result<void> read_text_as(model_format format, std::string_view text, const read_options& options,
-                          model_data<Vec, Alloc>& out) {
-  switch (format) {
-    case model_format::ase: return ase_reader<Vec, Alloc>(text, out).read();
-    case model_format::dat: return read_text_model(text, out);
-    case model_format::stl: return read_text_stl(text, out);
-    case model_format::ply: return read_ply(text, out);
-    default: return obj_reader<Vec, Alloc>(text, out).read(options);
-  }
-}
-
 /// Detects the format, trying the most reliable signatures first.
 template <class Vec, class Alloc>
 result<model_format> read_any_format(std::string_view bytes, const read_options& options,
@@ -87,11 +66,15 @@ result<model_format> read_any_format(std::string_view bytes, const read_options&
 
   buffer<char, Alloc> storage(out.parts.get_allocator());
   const auto text = decode_text(bytes, storage);
-  if (text && is_text_gltf(*text)) {
-    return as(model_format::gltf, read_gltf(text_gltf_file(bytes, *text), options, out));
-  }
-  if (const auto format = text ? text_format_of(*text) : std::nullopt) {
-    return as(*format, read_text_as(*format, *text, options, out));
+  if (text) {
+    if (is_text_gltf(*text))
+      return as(model_format::gltf, read_gltf(text_gltf_file(bytes, *text), options, out));
+    if (is_ply(*text)) return as(model_format::ply, read_ply(*text, out));
+    if (is_ase(*text)) return as(model_format::ase, ase_reader<Vec, Alloc>(*text, out).read());
+    if (is_text_model(*text)) return as(model_format::dat, read_text_model(*text, out));
+    if (is_text_stl(*text)) return as(model_format::stl, read_text_stl(*text, out));
+    if (is_obj(*text))
+      return as(model_format::obj, obj_reader<Vec, Alloc>(*text, out).read(options));
   }
   const error cause = unreadable(bytes, text);
   if (cause.code == errc::unsupported_format || !resembles_binary_stl(bytes)) return cause;

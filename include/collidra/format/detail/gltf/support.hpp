@@ -10,7 +10,7 @@
 namespace collidra::detail {
 
 /// How the names start of the extensions that we read, or that leave the triangles alone.
-inline constexpr std::string_view harmless_gltf_extensions[] = {
+inline constexpr const char* harmless_gltf_extensions[] = {
     "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
     "KHR_materials_",        "KHR_texture_",
     "EXT_texture_",          "KHR_lights_",

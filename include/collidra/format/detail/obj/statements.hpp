@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "../../../core/detail/id_table.hpp"
+#include "../../../core/detail/lazy_optional.hpp"
 #include "../../model.hpp"
 #include "../../read_options.hpp"
 #include "../text/line_reader.hpp"
@@ -175,7 +176,7 @@ private:
 
   result<void> read_corners(obj_corner_tally& tally) {
     const line_reader start = in_;
-    std::optional<obj_blank> blank;
+    lazy_optional<obj_blank, Alloc> blank;
     std::size_t slashes_before = 0;
     for (auto word = in_.word(); !word.empty(); word = in_.word()) {
       if (!blank && ends_in_slash(word)) blank = meaning_of_blanks(start);

@@ -121,7 +121,7 @@ private:
   }
 
   /// Point in polyhedron, by winding number. Nothing for a point on the surface.
-  static std::optional<bool> contains_point(tree& outer, const dvec3& point) {
+  static lazy_optional<bool, Alloc> contains_point(tree& outer, const dvec3& point) {
     // The surface is tried first, since a ray along it may graze any number of triangles.
     const auto holds_point = [&](const corners<double>& triangle) {
       const auto& [a, b, c] = triangle;
@@ -146,7 +146,7 @@ private:
     verdict found = verdict::undecided;
     for (const std::uint32_t corner : mesh_.triangle(id)) {
       if (std::exchange(last_tested_[corner], pair_number_) == pair_number_) continue;
-      const std::optional<bool> is_within = contains_point(outer, mesh_.point(corner));
+      const auto is_within = contains_point(outer, mesh_.point(corner));
       if (!is_within.has_value()) continue;
       if (!*is_within) return verdict::has_point_outside;
       found = verdict::has_point_inside;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "../../../core/buffer.hpp"
+#include "../../../core/detail/lazy_optional.hpp"
 #include "../tree/box_array.hpp"
 #include "oriented_bounds.hpp"
 
@@ -58,7 +59,7 @@ private:
 
   struct subtree {
     std::uint32_t visits = 0;
-    std::optional<oriented_bounds> oriented;
+    lazy_optional<oriented_bounds, Alloc> oriented;
   };
 
   struct query {

@@ -10,6 +10,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "../../../core/detail/lazy_optional.hpp"
 #include "nearby.hpp"
 #include "planes.hpp"
 #include "shapes.hpp"
@@ -29,21 +30,24 @@ struct obstacle_ahead {
   double room;
 };
 
-struct swept_move {
-  body_position end;
-  double fraction;  ///< How much of the motion was made, from 0 to 1.
-  std::optional<surface_contact> obstacle;
-  dvec3 undone = {};  ///< What restoring the skin took back, after a motion that only grazed.
-};
-
 /// `Shape` is a capsule or a box of our own vectors.
 template <class Shape>
 class moving_body {
+  template <class T>
+  using optional = lazy_optional<T, Shape>;
+
 public:
   using scalar = typename Shape::scalar_type;
   using solid = decltype(kernel_shape(std::declval<Shape>()));
   /// The relative error of a position: float's rounding, or the arithmetic's own in double.
   static constexpr double precision = sizeof(scalar) == 4 ? 0x1p-23 : relative_noise;
+
+  struct swept_move {
+    body_position end;
+    double fraction;  ///< How much of the motion was made, from 0 to 1.
+    optional<surface_contact> obstacle;
+    dvec3 undone = {};  ///< What restoring the skin took back, after a motion that only grazed.
+  };
 
   /// `extent` bounds every coordinate that the move can reach.
   moving_body(const obstacle_source<scalar>& source, const slope_limit& slopes, const Shape& start,
@@ -100,7 +104,7 @@ public:
   }
 
   /// The same from `lift` above the start, if that frees it without taking it any higher.
-  std::optional<body_position> raised_start(double lift) const {
+  optional<body_position> raised_start(double lift) const {
     const measured raised = measure(slopes_.up() * lift);
     const body_position end = raised.at.gap >= 0 ? with_skin_restored(raised) : freed(raised);
     if (end.gap < 0 || slopes_.rise(end.offset) > lift + mul(skin_, 2) ||
@@ -110,8 +114,8 @@ public:
   }
 
   /// The first obstacle within `reach` along a unit `direction`.
-  std::optional<obstacle_ahead> look(const body_position& from, const dvec3& direction,
-                                     double reach) const {
+  optional<obstacle_ahead> look(const body_position& from, const dvec3& direction,
+                                double reach) const {
     const solid guarded = grown(solid_at(from.offset), mul(from.gap, 0.5));
     auto question = along(guarded, direction * reach);
     ask_nearby(nearby_, question);
@@ -124,7 +128,7 @@ public:
   }
 
   /// Makes a motion that `look` found free, unless rounding would leave it in penetration.
-  std::optional<body_position> arrive(const body_position& from, const dvec3& motion) const {
+  optional<body_position> arrive(const body_position& from, const dvec3& motion) const {
     const measured end = measure(from.offset + motion);
     if (end.at.gap < 0) return std::nullopt;
     return with_skin_restored(end);
@@ -150,7 +154,7 @@ public:
   }
 
   /// Sweeps a sphere of an eighth of a skin. If it starts in an obstacle, the normal is zero.
-  std::optional<surface_contact> probe(const dvec3& from, const dvec3& path) const {
+  optional<surface_contact> probe(const dvec3& from, const dvec3& path) const {
     const capsule_shape ball = probe_at(from);
     auto question = along(ball, path);
     ask_target(question);
@@ -236,7 +240,7 @@ private:
 
   /// The minimum translation that opens a gap of `wanted`. Contact planes are added deepest first,
   /// so a flat surface's internal edges are out of contact before their normals could be used.
-  std::optional<body_position> push_out(const measured& from, double wanted, push_along how) const {
+  optional<body_position> push_out(const measured& from, double wanted, push_along how) const {
     // For the sake of its skin alone, a body is not squeezed back out of a passage that it fits.
     const capsule_shape whole = nearby_.shape.bounding_capsule();
     const double farthest = from.at.gap >= 0
@@ -256,9 +260,9 @@ private:
       }
       const dvec3 way = how == push_along::push_direction ? slopes_.push_direction(normal) : normal;
       planes.add(way, dot(way, now.at.offset - from.at.offset) + (wanted - gap) / dot(way, normal));
-      const std::optional<dvec3> push = planes.nearest({0, 0, 0});
-      if (!push || !(length(*push) <= farthest)) return std::nullopt;
-      now = measure(from.at.offset + *push);
+      dvec3 push{0, 0, 0};
+      if (!planes.project(push) || !(length(push) <= farthest)) return std::nullopt;
+      now = measure(from.at.offset + push);
     }
     if (tunnels(from.at, now.at.offset - from.at.offset)) return std::nullopt;
     return now.at;

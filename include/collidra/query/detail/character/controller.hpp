@@ -14,6 +14,9 @@ enum class gait : std::uint8_t { airborne, level, stepping };
 
 template <class Body>
 class character_controller {
+  using ground_state = typename ground_finder<Body>::ground_state;
+  using swept_move = typename Body::swept_move;
+
 public:
   character_controller(const Body& body, const slope_limit& slopes, const move_options<>& options,
                        const body_position& start, hit_list& hits)
@@ -68,7 +71,7 @@ private:
   }
 
   /// Most moves never need to know.
-  const std::optional<ground_contact>& ground_at_start() {
+  const auto& ground_at_start() {
     if (!start_ground_) start_ground_.emplace(finder_.land(start_, 0));
     return start_ground_->ground;
   }
@@ -205,7 +208,7 @@ private:
 template <class Shape>
 struct move_outcome {
   Shape shape;
-  std::optional<ground_contact> ground;
+  lazy_optional<ground_contact, Shape> ground;
   bool stuck;
 };
 
@@ -225,24 +228,24 @@ inline bool is_same_solid(const scene_candidate& a, const scene_candidate& b) {
 /// The position that a move sets out from, and what the body penetrated. The gap is negative if
 /// there is no way out.
 template <class Body>
-swept_move find_start(const Body& body, const slope_limit& slopes, const move_options<>& options,
-                      const move_history& history) {
+typename Body::swept_move find_start(const Body& body, const slope_limit& slopes,
+                                     const move_options<>& options, const move_history& history) {
   const ground_finder<Body> finder(body, slopes, options.step_height, options.min_tread);
   const auto lowered_from = [&](double lift, double depth) {
-    const std::optional<body_position> raised = body.raised_start(lift);
-    return raised ? finder.land(*raised, depth) : ground_state{};
+    const auto raised = body.raised_start(lift);
+    return raised ? finder.land(*raised, depth) : typename ground_finder<Body>::ground_state{};
   };
-  swept_move freed = body.start();
+  auto freed = body.start();
   if (history.sway > mul(body.skin(), 0.125)) {
     const double lift = minimum(history.sway, body.radius());
-    const ground_state landed = lowered_from(lift, mul(lift, 2));
+    const auto landed = lowered_from(lift, mul(lift, 2));
     if (landed.ground) freed.end = landed.at;
   }
   if (!freed.obstacle) return freed;
   // What stands in the way of a push may be only a step.
   if (freed.end.gap < 0 && options.step_height > 0) {
     const double lift = options.step_height + body.skin();
-    const ground_state landed = lowered_from(lift, lift);
+    const auto landed = lowered_from(lift, lift);
     if (landed.ground && slopes.rise(landed.ground->point) <=
                              finder.highest_step(body.foot_height(freed.end) + body.skin()))
       freed.end = landed.at;
@@ -279,12 +282,12 @@ COLLIDRA_NOINLINE move_outcome<Shape> make_move(const obstacle_source<T>& source
   body.gather(across, (rise > 0 ? 0 : options.snap_distance - rise) + slack,
               (rise > 0 ? rise : options.step_height) + length(across));
 
-  const swept_move freed = find_start(body, slopes, options, history);
+  const auto freed = find_start(body, slopes, options, history);
   sides.is_under_way = true;
   character_controller<moving_body<Shape>> controller(body, slopes, options, freed.end, hits);
   if (freed.obstacle) controller.note(*freed.obstacle);
   if (freed.end.gap < 0) return {start, std::nullopt, true};
-  const ground_state end = controller.move(motion);
+  const auto end = controller.move(motion);
   if (end.ground) controller.note(*end.ground);
   return {moved_by(start, end.at.offset), end.ground, false};
 }

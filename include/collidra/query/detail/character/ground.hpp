@@ -12,12 +12,6 @@
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
-struct ground_state {
-  body_position at;
-  std::optional<ground_contact> ground;
-  bool is_held_off = false;  ///< Something that is not ground lies below.
-};
-
 struct tread {
   ground_contact ground;
   double height;
@@ -25,7 +19,16 @@ struct tread {
 
 template <class Body>
 class ground_finder {
+  template <class T>
+  using optional = lazy_optional<T, Body>;
+
 public:
+  struct ground_state {
+    body_position at;
+    optional<ground_contact> ground;
+    bool is_held_off = false;  ///< Something that is not ground lies below.
+  };
+
   ground_finder(const Body& body, const slope_limit& slopes, double step_height, double min_tread)
       : body_(body),
         slopes_(slopes),
@@ -42,7 +45,7 @@ public:
 
   /// The top of the ledge that `touch` is on, if it is no higher than `highest` and deep enough.
   /// It is sought just past the edge, then farther in, past a bevel or a short bank.
-  std::optional<tread> tread_above(const surface_contact& touch, double highest) const {
+  optional<tread> tread_above(const surface_contact& touch, double highest) const {
     const double skin = body_.skin(), low = slopes_.rise(touch.point);
     const dvec3 in = inward(touch), up = slopes_.up();
     if (low > highest || in == dvec3{0, 0, 0}) return std::nullopt;
@@ -63,8 +66,7 @@ public:
   }
 
   /// The ground under a body that has come down on `touch`.
-  std::optional<ground_contact> ground_at(const body_position& at,
-                                          const surface_contact& touch) const {
+  optional<ground_contact> ground_at(const body_position& at, const surface_contact& touch) const {
     if (const auto ground = ground_alone(at, touch)) return ground;
     if (!slopes_.is_steep(touch.normal)) return std::nullopt;
 
@@ -95,7 +97,7 @@ public:
     const bool rests = mul(below->room, slopes_.rise(below->contact.normal)) < mul(skin, 0.125);
     const body_position end =
         rests ? from : body_.arrive(from, slopes_.up() * -below->room).value_or(from);
-    const std::optional<ground_contact> ground = ground_at(end, below->contact);
+    const optional<ground_contact> ground = ground_at(end, below->contact);
     return {ground ? end : from, ground, !ground};
   }
 
@@ -105,8 +107,8 @@ private:
 
   /// A round end meets a step's edge with a steep normal. The edge is ground if it is within a
   /// step of the body's foot, or of the tread below.
-  std::optional<ground_contact> ground_alone(const body_position& at,
-                                             const surface_contact& touch) const {
+  optional<ground_contact> ground_alone(const body_position& at,
+                                        const surface_contact& touch) const {
     if (slopes_.is_floor(touch.normal)) return ground_contact{touch, false};
     if (step_height_ == 0 || !slopes_.is_steep(touch.normal)) return std::nullopt;
     // A sweep stops short as if for a plane, which is far too early for an edge that it only

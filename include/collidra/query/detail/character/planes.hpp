@@ -1,8 +1,6 @@
 // Clipping a motion against contact planes, and the slope limit that tells floors from walls.
 #pragma once
 
-#include <optional>
-
 #include "../../../core/detail/scalar.hpp"
 #include "../../../core/vec3.hpp"
 
@@ -25,17 +23,14 @@ public:
   bool is_full() const { return count_ == capacity; }
   void clear() { count_ = 0; }
 
-  /// The allowed motion nearest to `wanted`, if any is allowed.
-  std::optional<dvec3> nearest(const dvec3& wanted) const {
+  /// Replaces `motion` with the nearest that is allowed. False if none is.
+  bool project(dvec3& motion) const {
     dvec3 basis[3] = {};
-    return nearest<0>(wanted, count_, basis, mul(max_abs(wanted), 0x1p-40));
+    return project<0>(motion, count_, basis, mul(max_abs(motion), 0x1p-40));
   }
 
   /// For planes through the origin, which always allow it to stand still.
-  dvec3 clip(const dvec3& wanted) const {
-    const std::optional<dvec3> motion = nearest(wanted);
-    return motion ? *motion : dvec3{0, 0, 0};
-  }
+  dvec3 clip(dvec3 motion) const { return project(motion) ? motion : dvec3{0, 0, 0}; }
 
 private:
   struct plane {
@@ -47,29 +42,28 @@ private:
   // which leaves a problem of one dimension fewer (Seidel 1991). `basis` is an orthonormal basis of
   // the `Constrained` directions that are already constrained.
   template <int Constrained>
-  std::optional<dvec3> nearest(const dvec3& wanted, int count, dvec3 (&basis)[3],
-                               double slack) const {
-    std::optional<dvec3> best = wanted;
-    for (int i = 0; i < count && best; ++i) {
+  bool project(dvec3& best, int count, dvec3 (&basis)[3], double slack) const {
+    [[maybe_unused]] const dvec3 wanted = best;
+    for (int i = 0; i < count; ++i) {
       const auto& [normal, least] = planes_[i];
-      if (dot(normal, *best) >= least - slack - mul(abs(least), 0x1p-20)) continue;
+      if (dot(normal, best) >= least - slack - mul(abs(least), 0x1p-20)) continue;
       if constexpr (Constrained == 3) {
-        return std::nullopt;
+        return false;
       } else {
         dvec3 way = normal;
         for (int k = 0; k < Constrained; ++k) way = way - basis[k] * dot(basis[k], way);
         const double rate = length(way);
         // Normals are rounded to float, so planes this close to parallel are parallel.
         if (rate < 0x1p-18) {
-          if (least > 0) return std::nullopt;
+          if (least > 0) return false;
           continue;
         }
         basis[Constrained] = way / rate;
-        const dvec3 in_plane = wanted + basis[Constrained] * ((least - dot(normal, wanted)) / rate);
-        best = nearest<Constrained + 1>(in_plane, i, basis, slack);
+        best = wanted + basis[Constrained] * ((least - dot(normal, wanted)) / rate);
+        if (!project<Constrained + 1>(best, i, basis, slack)) return false;
       }
     }
-    return best;
+    return true;
   }
 
   plane planes_[capacity];

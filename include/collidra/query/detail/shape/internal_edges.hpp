@@ -8,6 +8,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "../../../core/detail/lazy_optional.hpp"
 #include "../../../geometry/detail/convex/convex.hpp"
 #include "../../../geometry/detail/narrow_phase/shape_triangle.hpp"
 #include "../../candidates.hpp"
@@ -58,11 +59,11 @@ struct surface_end {
 
 /// Follows the surface from a point of a triangle toward `goal`. Nothing if it carries on.
 template <class Source>
-COLLIDRA_NOINLINE std::optional<surface_end> find_surface_end(const Source& source,
-                                                              corners<double> triangle, dvec3 at,
-                                                              const dvec3& goal,
-                                                              const dvec3& shape_center,
-                                                              const smoothing& how) {
+COLLIDRA_NOINLINE lazy_optional<surface_end, Source> find_surface_end(const Source& source,
+                                                                      corners<double> triangle,
+                                                                      dvec3 at, const dvec3& goal,
+                                                                      const dvec3& shape_center,
+                                                                      const smoothing& how) {
   for (int step = 0; step < how.most_steps; ++step) {
     const double slack = meeting_slack(triangle, meeting_rounding<typename Source::scalar_type>);
     const dvec3 front = normalized(area_normal(triangle));
@@ -127,7 +128,7 @@ COLLIDRA_NOINLINE smoothed_normal smooth_normal(const Source& source, const Shap
   for (const dvec3& goal : {just_past, shape.center, deepest}) {
     const auto end = test.is_internal()
                          ? find_surface_end(source, triangle, test.point(), goal, shape.center, how)
-                         : std::optional(surface_end{triangle, test});
+                         : lazy_optional<surface_end, Source>(surface_end{triangle, test});
     if (!end) continue;
     const dvec3 out = contact_with(shape, end->edge.half_plane(16 * size)).normal;
     if (!(penetration_along(shape, triangle, out) < depth - 2 * slack - mul(size, 0x1p-16))) {
