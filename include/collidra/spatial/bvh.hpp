@@ -115,8 +115,8 @@ result<bvh<Vec, Alloc>> make_bvh(const mesh_view<Vec>& mesh, const bvh_options& 
   if (!blocks) return blocks.error();
   std::uint32_t slab_table = 0;
   if (!blocks->empty()) {
-    fit_to_mesh(blocks->data(), mesh, is_full, options.threads);
-    if (!make_room_for_slabs(source_of(blocks->data(), mesh, is_full), *blocks, slab_table))
+    const auto whole = fit_to_mesh(blocks->data(), mesh, is_full, options.threads);
+    if (!make_room_for_slabs(source_of(blocks->data(), mesh, is_full), whole, *blocks, slab_table))
       return out_of_memory();
   }
   return private_access::make<bvh<Vec, Alloc>>(mesh, std::move(*blocks), slab_table,

@@ -97,9 +97,7 @@ COLLIDRA_NOINLINE void gather_triangles(const void* mesh, const std::uint32_t* i
     const triangle_indices numbers[4] = {view.triangle(ids[lane]), view.triangle(ids[lane + 1]),
                                          view.triangle(ids[lane + 2]),
                                          view.triangle(ids[lane + 3])};
-    gather_corner(view, numbers, 0, lane, out);
-    gather_corner(view, numbers, 1, lane, out);
-    gather_corner(view, numbers, 2, lane, out);
+    for (unsigned corner = 0; corner < 3; ++corner) gather_corner(view, numbers, corner, lane, out);
   }
 }
 

@@ -52,15 +52,16 @@ inline exact_vec3 as_exact(const dvec3& v) { return {{{v.x, 0}, {v.y, 0}, {v.z, 
 /// room for one determinant.
 class expansion {
 public:
-  void add_product(const two_terms& a, const two_terms& b, const two_terms& c, double sign) {
+  COLLIDRA_NOINLINE void add_product(const two_terms& a, const two_terms& b, const two_terms& c,
+                                     double sign) {
     for (int choice = 0; choice < 8; ++choice) {
       const double x = (choice & 1) != 0 ? a.error : a.value;
       const double y = (choice & 2) != 0 ? b.error : b.value;
       const double z = (choice & 4) != 0 ? c.error : c.value;
       if (x == 0 || y == 0 || z == 0) continue;
       const two_terms xy = exact_product(sign * x, y);
-      add(exact_product(xy.error, z));
-      add(exact_product(xy.value, z));
+      add_product(xy.error, z);
+      add_product(xy.value, z);
     }
   }
 
@@ -72,9 +73,10 @@ public:
   }
 
 private:
-  void add(const two_terms& both) {
-    add(both.error);
-    add(both.value);
+  COLLIDRA_NOINLINE void add_product(double a, double b) {
+    const two_terms product = exact_product(a, b);
+    add(product.error);
+    add(product.value);
   }
 
   COLLIDRA_NOINLINE void add(double carry) {
@@ -134,10 +136,14 @@ COLLIDRA_INLINE double height_over(const dvec3& a, const dvec3& b, const dvec3& 
 }
 
 /// `cross(a, b)`, each component as `exact_determinant` gives it.
-inline dvec3 exact_cross(const exact_vec3& a, const exact_vec3& b) {
-  return {exact_determinant(as_exact({1, 0, 0}), a, b),
-          exact_determinant(as_exact({0, 1, 0}), a, b),
-          exact_determinant(as_exact({0, 0, 1}), a, b)};
+COLLIDRA_NOINLINE inline dvec3 exact_cross(const exact_vec3& a, const exact_vec3& b) {
+  double components[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    exact_vec3 unit = {};
+    unit.axes[axis].value = 1;
+    components[axis] = exact_determinant(unit, a, b);
+  }
+  return {components[0], components[1], components[2]};
 }
 
 /// `cross(b - a, c - a)`, accurate in direction even for a sliver. Zero only for zero area.

@@ -13,6 +13,7 @@ namespace collidra::detail {
 inline constexpr unsigned tree_width = 8;
 /// No path from the root passes more nodes, so that a walk's stack can have a fixed size.
 inline constexpr unsigned max_tree_depth = 64;
+inline constexpr unsigned walk_stack_size = max_tree_depth * (tree_width - 1) + 1;
 
 /// Eight boxes, as [low or high][axis][lane].
 template <class T>

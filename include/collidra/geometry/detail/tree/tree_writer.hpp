@@ -44,27 +44,27 @@ private:
     sizes start;
   };
 
-  /// Lists the children that fill up to `lanes` lanes with `part`; returns the end of the list.
-  COLLIDRA_NOINLINE binary_subtree* list_children(const binary_subtree& part, unsigned lanes,
-                                                  binary_subtree* out) const {
-    const unsigned first = part.is_leaf() ? 0 : plans_[part.root].first_lanes[lanes - 1];
-    if (first == 0) {
-      *out = part;
-      return out + 1;
-    }
-    out = list_children(part.side(binary_nodes_, 0), first, out);
-    return list_children(part.side(binary_nodes_, 1), lanes - first, out);
-  }
+  struct child {
+    binary_subtree part;
+    float size;
+  };
 
-  /// Leaves first, and then the nodes with the most area for each primitive. Those have the largest
-  /// primitives, and end an any-hit ray soonest.
-  void sort_by_size(binary_subtree* children, std::size_t count) const {
-    const auto size = [this](const binary_subtree& part) {
-      return part.is_leaf() ? largest<float> : binary_nodes_[part.root].area / float(part.count());
-    };
-    insertion_sort(
-        children, count, children,
-        [&](const binary_subtree& a, const binary_subtree& b) { return size(a) > size(b); });
+  /// Adds the children that fill up to `lanes` lanes with `part` to the `count` that are `listed`,
+  /// and returns the new count. Leaves come first, and then the nodes with the most area for each
+  /// primitive. Those have the largest primitives, and end an any-hit ray soonest.
+  COLLIDRA_NOINLINE unsigned list_children(const binary_subtree& part, unsigned lanes,
+                                           child* listed, unsigned count) const {
+    float size = largest<float>;
+    if (!part.is_leaf()) {
+      if (const unsigned first = plans_[part.root].first_lanes[lanes - 1]; first != 0) {
+        count = list_children(part.side(binary_nodes_, 0), first, listed, count);
+        return list_children(part.side(binary_nodes_, 1), lanes - first, listed, count);
+      }
+      size = binary_nodes_[part.root].area / float(part.count());
+    }
+    insert_sorted(listed, count, {part, size},
+                  [](const child& a, const child& b) { return a.size > b.size; });
+    return count + 1;
   }
 
   static tree_link allocate(std::size_t& next, std::size_t bytes, unsigned primitive_count) {
@@ -76,13 +76,12 @@ private:
   COLLIDRA_NOINLINE tree_link write_node(const binary_subtree& whole) {
     if (deferred_.is_task(whole)) return defer(whole);
     const tree_link link = allocate(next_.node, bytes_.node, node_mark);
-    binary_subtree children[tree_width];
-    const auto count =
-        static_cast<std::size_t>(list_children(whole, tree_width, children) - children);
+    child children[tree_width];
+    const unsigned count = list_children(whole, tree_width, children, 0);
     tree_link links[tree_width] = {};
-    sort_by_size(children, count);
-    for (std::size_t i = 0; i < count; ++i) {
-      links[i] = children[i].is_leaf() ? write_leaf(children[i]) : write_node(children[i]);
+    for (unsigned i = 0; i < count; ++i) {
+      const binary_subtree& part = children[i].part;
+      links[i] = part.is_leaf() ? write_leaf(part) : write_node(part);
     }
     // Its padding too, so that a saved tree is always the same bytes.
     std::memset(&block_at<tree_link>(blocks_, link), 0, bytes_.node);

@@ -35,10 +35,10 @@ COLLIDRA_NOINLINE bounds<T> fit_subtree(void* blocks, const FitLeaf& fit_leaf, t
   return whole;
 }
 
-/// Fits every node's boxes, bottom up. `fit_leaf(link)` returns a leaf's bounds. Threads take the
-/// root's grandchildren, and then the top is fitted over those.
+/// Fits every node's boxes, bottom up, and returns the whole tree's bounds. `fit_leaf(link)`
+/// returns a leaf's. Threads take the root's grandchildren, and then the top is fitted over those.
 template <class T, class FitLeaf>
-void fit_tree(void* blocks, const FitLeaf& fit_leaf, const parallel_for& threads) {
+bounds<T> fit_tree(void* blocks, const FitLeaf& fit_leaf, const parallel_for& threads) {
   if (threads) {
     share_out(threads, tree_width * tree_width, [&](std::uint32_t number) {
       const tree_link child = block_at<node<T>>(blocks, root_link).links[number / tree_width];
@@ -47,7 +47,7 @@ void fit_tree(void* blocks, const FitLeaf& fit_leaf, const parallel_for& threads
       if (!is_leaf(grandchild)) fit_subtree<T>(blocks, fit_leaf, grandchild, max_tree_depth);
     });
   }
-  fit_subtree<T>(blocks, fit_leaf, root_link, threads ? 2 : max_tree_depth);
+  return fit_subtree<T>(blocks, fit_leaf, root_link, threads ? 2 : max_tree_depth);
 }
 
 /// The blocks for a binary tree over the primitives `ids`, yet to be fitted.

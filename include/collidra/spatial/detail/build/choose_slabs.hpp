@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "../../../core/buffer.hpp"
 #include "../oriented_slabs.hpp"
@@ -15,11 +16,11 @@ inline namespace COLLIDRA_ISA {
 template <class T>
 class slab_survey {
 public:
-  /// With a `table`, it also gives each chosen node its line, from `first_line` on.
-  explicit slab_survey(const tree_source<T>& tree, std::uint32_t* table = nullptr,
-                       std::uint32_t first_line = 0)
+  /// `whole` bounds the tree. With a `table`, it also gives each chosen node its line, from
+  /// `first_line` on.
+  slab_survey(const tree_source<T>& tree, const bounds<T>& whole, std::uint32_t* table = nullptr,
+              std::uint32_t first_line = 0)
       : tree_(tree), table_(table), first_line_(first_line) {
-    const bounds<T> whole = enclosing(block_at<node<T>>(tree.blocks, root_link).boxes);
     loose_area_below(root_link, half_area_of(whole));
   }
 
@@ -46,7 +47,7 @@ private:
            loose / 2 * length(cross(first.b - first.a, first.c - first.a));
   }
 
-  T loose_area_below(tree_link link, T area) {
+  COLLIDRA_NOINLINE T loose_area_below(tree_link link, T area) {
     const node<T>& parent = block_at<node<T>>(tree_.blocks, link);
     T below = 0, of_leaves = 0;
     tree_link leaf = no_link;
@@ -87,19 +88,18 @@ private:
 /// Appends the table and room for the slabs to the `blocks` of `tree`, which is not empty, if it
 /// needs them, and sets `table` to the table's line. False if memory ran out.
 template <class T, class Alloc>
-bool make_room_for_slabs(tree_source<T> tree, buffer<cache_line, Alloc>& blocks,
-                         std::uint32_t& table) {
-  const slab_survey<T> found(tree);
+bool make_room_for_slabs(tree_source<T> tree, const bounds<T>& whole,
+                         buffer<cache_line, Alloc>& blocks, std::uint32_t& table) {
+  const slab_survey<T> found(tree, whole);
   if (!found.is_crowded()) return true;
   const std::size_t tree_lines = blocks.size(), first_line = tree_lines + found.table_lines();
   const std::size_t lines = first_line + found.slab_lines();
   if (!blocks.reserve(lines) || !blocks.resize(lines)) return false;
-  // Not a fill value for `resize`: GCC prints a note where so aligned a type is passed by value.
-  for (std::size_t line = tree_lines; line < lines; ++line) blocks[line] = {};
+  void* const entries = blocks.data() + tree_lines;
+  std::memset(entries, 0, (lines - tree_lines) * sizeof(cache_line));
   table = static_cast<std::uint32_t>(tree_lines);
   tree.blocks = blocks.data();
-  void* const entries = &blocks[tree_lines];
-  const slab_survey<T> chosen(tree, static_cast<std::uint32_t*>(entries),
+  const slab_survey<T> chosen(tree, whole, static_cast<std::uint32_t*>(entries),
                               static_cast<std::uint32_t>(first_line));
   return true;
 }

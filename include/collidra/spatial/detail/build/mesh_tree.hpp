@@ -64,10 +64,10 @@ bounds<T> bounds_of(const triangles8<T>& triangles) {
   return {{lo[0], lo[1], lo[2]}, {hi[0], hi[1], hi[2]}};
 }
 
-/// Brings the boxes, and the corners in full leaves, up to date with the mesh.
+/// Brings the boxes, and the corners in full leaves, up to date with the mesh. Returns its bounds.
 template <class Vec>
-void fit_to_mesh(void* blocks, const mesh_view<Vec>& mesh, bool has_full_leaves,
-                 const parallel_for& threads) {
+bounds<scalar_t<Vec>> fit_to_mesh(void* blocks, const mesh_view<Vec>& mesh, bool has_full_leaves,
+                                  const parallel_for& threads) {
   using scalar = scalar_t<Vec>;
   const auto fit_leaf = [=](tree_link link) {
     triangles8<scalar> scratch;
@@ -76,7 +76,7 @@ void fit_to_mesh(void* blocks, const mesh_view<Vec>& mesh, bool has_full_leaves,
     gather_triangles<Vec>(&mesh, block_at<leaf_ids>(blocks, link).ids, triangles);
     return bounds_of(triangles);
   };
-  fit_tree<scalar>(blocks, fit_leaf, threads);
+  return fit_tree<scalar>(blocks, fit_leaf, threads);
 }
 
 template <class T>

@@ -3,8 +3,6 @@
 //   unsigned cull(const boxes8<T>&, lanes<T>& keys)   a bit for each box to descend into
 //   bool visit(const leaf_view<T>&)                   false ends the walk
 
-inline constexpr unsigned walk_stack_size = max_tree_depth * (tree_width - 1) + 1;
-
 template <class T>
 COLLIDRA_INLINE const boxes8<T>& boxes_in(tag /*backend*/, const tree_source<T>& source,
                                           tree_link link, boxes8<T>& /*scratch*/) {
