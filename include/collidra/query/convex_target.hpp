@@ -131,7 +131,7 @@ std::optional<scalar_t<Vec>> signed_distance(const Target& target, const Vec& po
   const double limit = borrow_options(options).max_distance;
   const double gap = proximity_to_point(convex_of<Vec>(target), widen(from_host(point)), limit).gap;
   if (!is_finite(gap) || gap < -limit) return std::nullopt;
-  return own_number<scalar_t<Vec>>{static_cast<scalar_t<Vec>>(gap)};
+  return isa_local<scalar_t<Vec>>{static_cast<scalar_t<Vec>>(gap)};
 }
 
 /// Whether they share a point. A shape that is wholly within the other does.

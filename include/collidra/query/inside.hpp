@@ -13,14 +13,6 @@ namespace collidra {
 namespace detail {
 inline namespace COLLIDRA_ISA {
 
-/// Wraps a number, so that the `optional` constructor it instantiates belongs to this instruction
-/// set and is not shared with units built for other CPUs.
-template <class T>
-struct own_number {
-  T value;
-  operator T() const { return value; }
-};
-
 /// Computes a winding number, by summing the signed crossings of a ray along +X.
 template <class T, class Filter>
 struct winding_collector {
@@ -70,7 +62,7 @@ COLLIDRA_INLINE bool count_crossings(const Source& source, const vec3<T>& point,
                                      std::int64_t& crossings) {
   winding_collector<T, Filter> collector{point, filter};
   const bool is_off_surface =
-      on_active_backend([&](auto tag) { return trace_ray(tag, source, collector); });
+      on_active_backend([&](auto tag) { return trace(tag, source, collector); });
   crossings = collector.winding;
   return is_off_surface;
 }
@@ -89,8 +81,8 @@ std::optional<scalar_t<Vec>> distance_with_sign(const Target& target,
                                                 const std::optional<Hit>& nearest, const Vec& point,
                                                 Options& options) {
   if (!nearest) return std::nullopt;
-  return own_number<scalar_t<Vec>>{is_inside(target, point, options) ? 0 - nearest->distance
-                                                                     : nearest->distance};
+  return isa_local<scalar_t<Vec>>{is_inside(target, point, options) ? 0 - nearest->distance
+                                                                    : nearest->distance};
 }
 
 }  // namespace COLLIDRA_ISA

@@ -32,6 +32,23 @@ struct ray_hit {
 #include "../simd/detail/each_backend.inl"
 
 namespace collidra {
+namespace detail {
+inline namespace COLLIDRA_ISA {
+
+template <class Source, class Vec, class Filter>
+optional_hit<Source, ray_hit<Vec>> cast_ray(const Source& source, const ray<Vec>& probe,
+                                            const query_options<Filter>& options) {
+  closest_hit_collector<scalar_t<Vec>, Filter> found;
+  if (found.start(probe, options)) on_active_backend([&](auto tag) { trace(tag, source, found); });
+  if (found.key == no_key) return std::nullopt;
+  return on_active_backend([&](auto tag) {
+    return report_closest(tag, source, probe, found, found.triangle, found.key);
+  });
+}
+
+}  // namespace COLLIDRA_ISA
+}  // namespace detail
+
 inline namespace COLLIDRA_ISA {
 
 /// The hit with the least `t`; of several at that `t`, the one with the lowest id.
@@ -42,8 +59,7 @@ std::optional<ray_hit<Vec>> raycast(const Index& index, const ray<Vec>& probe,
   using namespace detail;
   require_query_types<Index, Vec>();
   const auto settings = borrow_options(options);
-  return on_active_backend(
-      [&](auto tag) { return cast_ray(tag, index_access::tree_of(index), probe, settings); });
+  return cast_ray(index_access::tree_of(index), probe, settings);
 }
 
 /// Whether the ray hits anything. Faster than `raycast`, and always agrees with it.

@@ -134,7 +134,7 @@ std::optional<double> winding_number(const winding_solid<Index, Alloc>& solid, c
   const span<const open_edge_block> edges = private_access::parts_of(solid);
   const double walls =
       on_active_backend([&](auto tag) { return wall_winding(tag, edges, widen(from)); });
-  return own_number<double>{static_cast<double>(crossings) + walls};
+  return isa_local<double>{static_cast<double>(crossings) + walls};
 }
 
 /// Whether the winding number is at least a half in size, or the point is on the surface.

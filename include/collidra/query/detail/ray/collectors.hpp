@@ -92,6 +92,12 @@ struct ray_range {
     return find_crossing(widen(origin), widen(direction), widen(triangle));
   }
 
+  COLLIDRA_NOINLINE crossing cross_with_unit_normal(const corners<T>& triangle) const {
+    crossing where = cross(triangle);
+    where.normal = normalized(where.normal);
+    return where;
+  }
+
   /// The exact test. A hit must be in range, and on the side of the origin being traversed.
   COLLIDRA_NOINLINE exact_hit<T> intersect_exactly(const corners<T>& triangle) const {
     const crossing where = cross(triangle);
@@ -118,14 +124,15 @@ struct ray_collector : ray_range<T> {
     return candidate.is_sure && candidate.latest < end && !this->is_backward;
   }
 
-  COLLIDRA_INLINE bool counts(const candidate_hit<T>& candidate, bool is_front) const {
-    return side_counts(options->faces, is_front) && keeps(options->filter, candidate.key());
+  COLLIDRA_INLINE bool counts(triangle_key key, bool is_front) const {
+    return side_counts(options->faces, is_front) && keeps(options->filter, key);
   }
 
   COLLIDRA_INLINE bool is_hit(const candidate_hit<T>& candidate) const {
-    if (surely_hits_before(candidate, this->max_t)) return counts(candidate, candidate.is_front);
+    if (surely_hits_before(candidate, this->max_t))
+      return counts(candidate.key(), candidate.is_front);
     const exact_hit<T> exact = this->intersect_exactly(candidate.triangle());
-    return exact.is_hit && counts(candidate, exact.is_front);
+    return exact.is_hit && counts(candidate.key(), exact.is_front);
   }
 };
 
@@ -138,6 +145,15 @@ struct all_hits_collector : ray_collector<T, Filter> {
     return !this->is_hit(candidate) || (*take)(static_cast<const ray_range<T>&>(*this), candidate);
   }
 };
+
+/// Returns false if `take` did.
+template <class Tag, class Source, class Vec, class Filter, class Take>
+COLLIDRA_INLINE bool find_hits(Tag backend, const Source& source, const ray<Vec>& probe,
+                               const query_options<Filter>& options, const Take& take) {
+  all_hits_collector<scalar_t<Vec>, Filter, Take> collector;
+  collector.take = &take;
+  return !collector.start(probe, options) || trace(backend, source, collector);
+}
 
 /// Keeps the closest hit, whose `t` is known to lie between `earliest` and `max_t`.
 template <class T, class Filter>
@@ -158,30 +174,30 @@ struct closest_hit_collector : ray_collector<T, Filter> {
 
   COLLIDRA_INLINE bool consider(const candidate_hit<T>& candidate) {
     if (COLLIDRA_UNLIKELY(!this->surely_hits_before(candidate, earliest))) {
-      consider_exactly(candidate);
-    } else if (this->counts(candidate, candidate.is_front)) {
-      keep(candidate, candidate.earliest, candidate.latest);
+      consider_exactly(candidate.triangle(), candidate.key());
+    } else if (this->counts(candidate.key(), candidate.is_front)) {
+      keep(candidate.triangle(), candidate.key(), candidate.earliest, candidate.latest);
     }
     return true;
   }
 
 private:
-  COLLIDRA_INLINE void keep(const candidate_hit<T>& candidate, T no_sooner, T no_later) {
+  COLLIDRA_INLINE void keep(const corners<T>& hit, triangle_key hit_key, T no_sooner, T no_later) {
     earliest = no_sooner;
     this->max_t = no_later;
     if (!this->is_backward) this->limit = no_later;
-    key = candidate.key();
-    triangle = candidate.triangle();
+    key = hit_key;
+    triangle = hit;
   }
 
-  COLLIDRA_INLINE void consider_exactly(const candidate_hit<T>& candidate) {
-    const exact_hit<T> exact = this->intersect_exactly(candidate.triangle());
-    if (!exact.is_hit || !this->counts(candidate, exact.is_front)) return;
+  COLLIDRA_NOINLINE void consider_exactly(const corners<T>& other, triangle_key other_key) {
+    const exact_hit<T> exact = this->intersect_exactly(other);
+    if (!exact.is_hit || !this->counts(other_key, exact.is_front)) return;
     if (exact.t >= earliest && earliest != this->max_t) {
       earliest = this->max_t = this->limit = this->intersect_exactly(triangle).t;
     }
-    if (exact.t < earliest || (exact.t == earliest && candidate.key() < key))
-      keep(candidate, exact.t, exact.t);
+    if (exact.t < earliest || (exact.t == earliest && other_key < key))
+      keep(other, other_key, exact.t, exact.t);
   }
 };
 

@@ -47,7 +47,7 @@ struct ray_query {
 /// Hands a started collector every triangle that its ray may hit. Returns false if the collector
 /// ended the traversal early.
 template <class Source, class Collector>
-COLLIDRA_INLINE bool trace(const Source& source, Collector& collector) {
+COLLIDRA_NOINLINE bool trace(tag /*backend*/, const Source source, Collector& collector) {
   using scalar = typename Source::scalar_type;
   do {
     const swept_box<scalar> path{collector.origin, collector.traversal_direction(), {0, 0, 0}};
@@ -55,8 +55,10 @@ COLLIDRA_INLINE bool trace(const Source& source, Collector& collector) {
     ray_query<scalar, Collector&> query(collector);
     query.aim();
     // Where any order will do, only a stored tree gains nothing from following the path.
-    if constexpr (Collector::wants_nearest || !std::is_same_v<Source, tree_source<scalar>>) {
+    if constexpr (!std::is_same_v<Source, tree_source<scalar>>) {
       if (!walk_path(source, path, query)) return false;
+    } else if constexpr (Collector::wants_nearest) {
+      if (!walk_along(with_slabs(tag{}, source, path), query)) return false;
     } else if (!walk_any_order(with_slabs(tag{}, source, path), query)) {
       return false;
     }
@@ -64,25 +66,20 @@ COLLIDRA_INLINE bool trace(const Source& source, Collector& collector) {
   return true;
 }
 
-template <class Source, class Collector>
-bool trace_ray(tag /*backend*/, const Source source, Collector& collector) {
-  return trace(source, collector);
-}
-
 /// Computes `t`, the barycentric coordinates, the point and the normal. The ray must hit the
 /// triangle.
-template <class Vec, class T>
-COLLIDRA_INLINE ray_hit<Vec> make_ray_hit(const ray_range<T>& range, const corners<T>& triangle,
-                                          std::uint32_t id, bool is_mirrored) {
+template <class Vec, class Source, class T>
+COLLIDRA_INLINE auto make_ray_hit(const Source& source, const ray_range<T>& range,
+                                  const corners<T>& triangle, triangle_key key) {
   filtered_crossing where(range.origin, range.direction, triangle);
   const quad squares = where.normal * where.normal, zero = four(0);
   quad area = square_root(sums(squares, squares, squares, squares));
   const bool is_in_range = sizeof(T) < sizeof(double) ||
                            bits((area > four(0x1p-480)) & (area < four(infinity<double>))) != 0;
   if (COLLIDRA_UNLIKELY(where.is_uncertain() || !is_in_range)) {
-    const crossing exact = range.cross(triangle);
+    const crossing exact = range.cross_with_unit_normal(triangle);
     where.terms = quad::of(exact.determinant, exact.t, exact.barycentric[1], exact.barycentric[2]);
-    where.normal = triple(normalized(exact.normal));
+    where.normal = triple(exact.normal);
     area = four(1);
   }
   const quad determinant = spread<0>(where.terms), is_front = determinant < zero;
@@ -90,28 +87,12 @@ COLLIDRA_INLINE ray_hit<Vec> make_ray_hit(const ray_range<T>& range, const corne
   const quad point = where.a + where.ab * spread<2>(ratios) + where.ac * spread<3>(ratios);
   const quad normal = select(is_front, where.normal, -where.normal) / area + zero;
   const auto u = static_cast<T>(slot_of(ratios, 2)), v = static_cast<T>(slot_of(ratios, 3));
-  return {rounded_time<T>(slot_of(ratios, 1)),
-          id,
-          is_mirrored ? v : u,
-          is_mirrored ? u : v,
-          to_host<Vec>(vector_in(point)),
-          to_host<Vec>(vector_in(normal)),
-          bits(is_front) != 0};
-}
-
-template <class Vec, class Source, class T>
-COLLIDRA_INLINE auto locate_ray_hit(const Source& source, const ray_range<T>& range,
-                                    const corners<T>& triangle, triangle_key key) {
-  return located(source, key,
-                 make_ray_hit<Vec>(range, triangle, triangle_in(key), is_mirrored_at(source, key)));
-}
-
-template <class Source, class Vec, class Filter, class Take>
-bool find_hits(tag /*backend*/, const Source source, const ray<Vec>& probe,
-               const query_options<Filter>& options, const Take& take) {
-  all_hits_collector<scalar_t<Vec>, Filter, Take> collector;
-  collector.take = &take;
-  return !collector.start(probe, options) || trace(source, collector);
+  const bool is_mirrored = is_mirrored_at(source, key);
+  return located(
+      source, key,
+      ray_hit<Vec>{rounded_time<T>(slot_of(ratios, 1)), triangle_in(key), is_mirrored ? v : u,
+                   is_mirrored ? u : v, to_host<Vec>(vector_in(point)),
+                   to_host<Vec>(vector_in(normal)), bits(is_front) != 0});
 }
 
 template <class Vec, class Source, class Visitor>
@@ -121,7 +102,7 @@ struct hit_reporter {
 
   bool operator()(const ray_range<scalar_t<Vec>>& range,
                   const candidate_hit<scalar_t<Vec>>& candidate) const {
-    return report(visit, locate_ray_hit<Vec>(source, range, candidate.triangle(), candidate.key()));
+    return report(visit, make_ray_hit<Vec>(source, range, candidate.triangle(), candidate.key()));
   }
 };
 
@@ -132,12 +113,9 @@ bool report_hits(tag backend, const Source source, const ray<Vec>& probe,
                    hit_reporter<Vec, Source, Visitor>{visit, source});
 }
 
-template <class Source, class Vec, class Filter>
-optional_hit<Source, ray_hit<Vec>> cast_ray(tag /*backend*/, const Source source,
-                                            const ray<Vec>& probe,
-                                            const query_options<Filter>& options) {
-  closest_hit_collector<scalar_t<Vec>, Filter> collector;
-  if (collector.start(probe, options)) trace(source, collector);
-  if (collector.key == no_key) return std::nullopt;
-  return isa_local{locate_ray_hit<Vec>(source, collector, collector.triangle, collector.key)};
+template <class Source, class Vec, class T>
+COLLIDRA_NOINLINE optional_hit<Source, ray_hit<Vec>> report_closest(
+    tag /*backend*/, const Source& source, const ray<Vec>& /*probe*/, const ray_range<T>& range,
+    const corners<T>& triangle, triangle_key key) {
+  return isa_local{make_ray_hit<Vec>(source, range, triangle, key)};
 }

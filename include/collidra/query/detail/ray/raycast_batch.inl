@@ -2,7 +2,7 @@
 
 /// Finished rays are replaced by new ones, so that most slots stay busy.
 template <class Source, class Vec, class Filter>
-void cast_rays(tag backend, const Source source, const ray<Vec>* rays,
+void cast_rays(tag /*backend*/, const Source source, const ray<Vec>* rays,
                std::optional<ray_hit<Vec>>* hits, std::size_t count,
                const query_options<Filter>& options) {
   using scalar = scalar_t<Vec>;
@@ -17,7 +17,7 @@ void cast_rays(tag backend, const Source source, const ray<Vec>* rays,
       hits[next] = std::optional<ray_hit<Vec>>();
       if (!query.collector.start(rays[next], options) || is_empty(source)) continue;
       if (COLLIDRA_UNLIKELY(query.collector.is_backward)) {
-        hits[next] = cast_ray(backend, source, rays[next], options);
+        hits[next] = cast_ray(source, rays[next], options);
         continue;
       }
       query.aim();
@@ -38,11 +38,11 @@ void cast_rays(tag backend, const Source source, const ray<Vec>* rays,
       const unsigned slot = take_lowest_bit(found);
       const auto& collector = walk.query(slot).collector;
       hits[ray_in[slot]] =
-          isa_local{locate_ray_hit<Vec>(source, collector, collector.triangle, collector.key)};
+          isa_local{make_ray_hit<Vec>(source, collector, collector.triangle, collector.key)};
     }
     while (alone != 0) {
       const std::size_t number = ray_in[take_lowest_bit(alone)];
-      hits[number] = cast_ray(backend, source, rays[number], options);
+      hits[number] = cast_ray(source, rays[number], options);
     }
   }
 }

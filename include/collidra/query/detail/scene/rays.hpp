@@ -51,7 +51,7 @@ template <class Vec, class T>
 std::optional<scene_hit<ray_hit<Vec>>> cast_into_scene(const scene_meshes<T>& source,
                                                        const ray<Vec>& probe,
                                                        const scene_options& options) {
-  auto best = on_active_backend([&](auto tag) { return cast_ray(tag, source, probe, options); });
+  auto best = cast_ray(source, probe, options);
   if (source.members.convex_count == 0) return best;
   const ray_path<T> line = path_of(probe, options.max_distance);
   if (line.length < 0) return best;
