@@ -39,6 +39,10 @@
 #define COLLIDRA_UNLIKELY(condition) (condition)
 #endif
 
+// Makes a function a template, so that a unit which never calls it does not pay for compiling it,
+// nor for the templates that it calls.
+#define COLLIDRA_LAZY template <int = 0>
+
 // After a parameter, or after a member function for its object: the result borrows from it, so the
 // compiler can warn of a result that outlives it. Views go by value, or the warning would be about
 // the view and not about what it views.

@@ -1,8 +1,8 @@
 // The point of a set that is furthest along a direction.
 
 /// Of several as far, the first in the lowest lane.
-inline std::size_t find_support(tag /*backend*/, span<const float_block> blocks,
-                                const vec3<float>& direction) {
+COLLIDRA_LAZY inline std::size_t find_support(tag /*backend*/, span<const float_block> blocks,
+                                              const vec3<float>& direction) {
   // A lane counts blocks in a float, so they are taken in runs that it can count exactly.
   constexpr std::size_t longest_run = std::size_t{1} << 20;
   const vec8<float> along = splat(direction);

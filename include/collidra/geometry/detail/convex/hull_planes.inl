@@ -12,7 +12,8 @@ COLLIDRA_INLINE quad plane_noise(const hull_view& hull) {
   return four(mul(hull.radius, relative_noise / 4));
 }
 
-inline bool is_behind_planes(tag /*backend*/, const hull_view& hull, const dvec3& point) {
+COLLIDRA_LAZY inline bool is_behind_planes(tag /*backend*/, const hull_view& hull,
+                                           const dvec3& point) {
   const quad_vec at = four(point);
   quad top = four(0);
   for (const plane_block& block : hull.planes) top = maximum(top, plane_heights(block, at));
@@ -21,8 +22,8 @@ inline bool is_behind_planes(tag /*backend*/, const hull_view& hull, const dvec3
 
 /// A ray can only enter where it crosses the last of the planes that it starts in front of. One
 /// that ends sooner enters at its end, if that touches.
-inline ray_entry clip_to_planes(tag backend, const hull_view& hull, const dvec3& from,
-                                const dvec3& step, double limit) {
+COLLIDRA_LAZY inline ray_entry clip_to_planes(tag backend, const hull_view& hull, const dvec3& from,
+                                              const dvec3& step, double limit) {
   const quad_vec at = four(from), back = four(-step);
   const quad noise = plane_noise(hull);
   quad last = four(0), last_block = four(0), number = four(0);

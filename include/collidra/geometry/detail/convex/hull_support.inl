@@ -17,7 +17,7 @@ COLLIDRA_INLINE std::uint32_t scan_for_support(const hull_view& hull, const quad
   return bit_cast<std::uint64_t>(slot_of(greatest(top), 0)) & 63;
 }
 
-inline std::uint32_t scan_for_support(tag /*backend*/, const hull_view& hull,
-                                      const dvec3& direction) {
+COLLIDRA_LAZY inline std::uint32_t scan_for_support(tag /*backend*/, const hull_view& hull,
+                                                    const dvec3& direction) {
   return scan_for_support(hull, four(direction));
 }

@@ -1,8 +1,9 @@
 // The loop of `advancing_search::run`.
 
-COLLIDRA_NOINLINE inline bool run_advancing(tag /*backend*/, const minkowski_difference& pair,
-                                            const dvec3& path, double limit,
-                                            advancing_search& out) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE bool run_advancing(tag /*backend*/,
+                                                   const minkowski_difference& pair,
+                                                   const dvec3& path, double limit,
+                                                   advancing_search& out) {
   const difference_map difference(pair);
   const double reach = pair.radius + 2 * pair.tolerance;
   const dvec3 middle = pair.middle();

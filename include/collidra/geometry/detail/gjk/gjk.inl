@@ -1,7 +1,8 @@
 // The loop of `gjk_search::run`.
 
-COLLIDRA_NOINLINE inline gjk_outcome run_gjk(tag /*backend*/, const minkowski_difference& pair,
-                                             double limit, double enough, gjk_search& out) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE gjk_outcome run_gjk(tag /*backend*/,
+                                                    const minkowski_difference& pair, double limit,
+                                                    double enough, gjk_search& out) {
   const double tolerance = mul(pair.tolerance, pair.tolerance);
   const double farthest = mul(limit, limit), nearest = mul(enough, enough);
   const difference_map difference(pair);

@@ -99,9 +99,10 @@ private:
   const dvec3& path_;
 };
 
-COLLIDRA_NOINLINE inline cast_outcome run_portal(tag /*backend*/, const minkowski_difference& pair,
-                                                 const dvec3& path, double limit,
-                                                 advancing_search& out) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE cast_outcome run_portal(tag /*backend*/,
+                                                        const minkowski_difference& pair,
+                                                        const dvec3& path, double limit,
+                                                        advancing_search& out) {
   portal_search search(pair, path);
   const cast_outcome outcome = search.surround_path();
   return outcome == cast_outcome::hits ? search.refine(limit, out) : outcome;

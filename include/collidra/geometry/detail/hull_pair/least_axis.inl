@@ -211,7 +211,8 @@ private:
   highest_score facet_{0};  ///< The side and the number of the best, and its gap.
 };
 
-COLLIDRA_NOINLINE inline axis_outcome find_least_axis(const facing_hulls& hulls, point_pair ends,
-                                                      double noise, proximity& out) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE axis_outcome find_least_axis(const facing_hulls& hulls,
+                                                             point_pair ends, double noise,
+                                                             proximity& out) {
   return axis_search(hulls, noise).run(ends, out);
 }

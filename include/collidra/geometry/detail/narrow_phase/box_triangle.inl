@@ -72,8 +72,8 @@ private:
   }
 };
 
-COLLIDRA_NOINLINE inline void collide(const box_shape& shape, const quad_triangles& t,
-                                      unsigned wanted, double margin, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void collide(const box_shape& shape, const quad_triangles& t,
+                                             unsigned wanted, double margin, quad_contacts& found) {
   const quad noise = t.noise();
   greatest_separation test(noise, margin);
   box_polyhedron{shape}.try_axes(t, wanted, test);
@@ -83,8 +83,9 @@ COLLIDRA_NOINLINE inline void collide(const box_shape& shape, const quad_triangl
 
 /// A triangle is at least as deep as its deepest corner. So if leaving by a face takes no longer,
 /// as for most small triangles, no other axis is shorter.
-COLLIDRA_NOINLINE inline void find_gaps(const box_shape& shape, const quad_triangles& t,
-                                        unsigned wanted, double margin, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void find_gaps(const box_shape& shape, const quad_triangles& t,
+                                               unsigned wanted, double margin,
+                                               quad_contacts& found) {
   const box_polyhedron box{shape};
   const quad corner =
       minimum(box.height_of(t.points[0]), box.height_of(t.points[1]), box.height_of(t.points[2]));
@@ -103,22 +104,25 @@ COLLIDRA_NOINLINE inline void find_gaps(const box_shape& shape, const quad_trian
   finish_contacts(shape, t, wanted, noise, margin, found);
 }
 
-COLLIDRA_NOINLINE inline void find_contact_points(const box_shape& shape, const quad_triangles& t,
-                                                  unsigned wanted, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void find_contact_points(const box_shape& shape,
+                                                         const quad_triangles& t, unsigned wanted,
+                                                         quad_contacts& found) {
   wanted &= bits(found.gap <= t.noise() * four(touching_gap));
   find_polyhedron_points(box_polyhedron{shape}, t, wanted, found);
 }
 
-COLLIDRA_NOINLINE inline quad time_of_impact(const box_shape& shape, const quad_triangles& t,
-                                             const sweep_motion& motion, double limit,
-                                             unsigned wanted, unsigned /*close*/) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE quad time_of_impact(const box_shape& shape, const quad_triangles& t,
+                                                    const sweep_motion& motion, double limit,
+                                                    unsigned wanted, unsigned /*close*/) {
   overlap_times times(shape.axes, motion, limit);
   box_polyhedron{shape}.try_axes(t, wanted, times);
   return time_or_depth(shape, t, times, wanted);
 }
 
-inline penetration contact_at_impact(const box_shape& shape, const corners<double>& triangle,
-                                     const sweep_motion& motion, double time, tag /*backend*/) {
+COLLIDRA_LAZY inline penetration contact_at_impact(const box_shape& shape,
+                                                   const corners<double>& triangle,
+                                                   const sweep_motion& motion, double time,
+                                                   tag /*backend*/) {
   const box_polyhedron box{shape};
   overlap_times times(shape.axes, motion, infinity<double>);
   box.try_axes(four(triangle, shape.center), 1, times);

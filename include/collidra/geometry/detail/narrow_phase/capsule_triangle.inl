@@ -29,8 +29,9 @@ COLLIDRA_INLINE quad core_noise(const capsule_shape& shape, const quad& triangle
 
 /// The shorter the offset to a triangle, the less accurate its direction. Finds the minimum
 /// translation by separating axes instead, for those of the slots in `close` that need it.
-COLLIDRA_NOINLINE inline void recompute_normals(const capsule_shape& shape, const quad_triangles& t,
-                                                unsigned close, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void recompute_normals(const capsule_shape& shape,
+                                                       const quad_triangles& t, unsigned close,
+                                                       quad_contacts& found) {
   const quad_closest nearest =
       shape.is_sphere() ? closest_to_origin(t) : closest_to_segment(t, four(shape.half_axis));
   const quad noise = core_noise(shape, t.noise());
@@ -64,8 +65,8 @@ COLLIDRA_INLINE void collide_from(const quad_closest& nearest, const capsule_sha
 }
 
 /// Right for the slots in `wanted`.
-COLLIDRA_NOINLINE inline void collide(const capsule_shape& shape, const quad_triangles& t,
-                                      unsigned wanted, double margin, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void collide(const capsule_shape& shape, const quad_triangles& t,
+                                             unsigned wanted, double margin, quad_contacts& found) {
   if (shape.is_sphere()) return collide_from(closest_to_origin(t), shape, t, wanted, margin, found);
   collide_from(closest_to_segment(t, four(shape.half_axis)), shape, t, wanted, margin, found);
 }
@@ -183,9 +184,10 @@ COLLIDRA_INLINE quad sweep_noise(const capsule_shape& shape, const quad_triangle
 
 /// Most triangles are settled by their plane: the shape never reaches it, or lands on the face.
 /// Gives their `time_of_impact`, and takes them out of `wanted`. The others get infinity.
-COLLIDRA_NOINLINE inline quad time_to_faces(const capsule_shape& shape, const quad_triangles& t,
-                                            const sweep_motion& motion, double limit,
-                                            unsigned& wanted) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE quad time_to_faces(const capsule_shape& shape,
+                                                   const quad_triangles& t,
+                                                   const sweep_motion& motion, double limit,
+                                                   unsigned& wanted) {
   const quad zero = four(0), never = four(infinity<double>), radius = four(shape.radius);
   const quad_vec path = four(motion.path), half = four(shape.half_axis);
   const quad_face face(t);
@@ -219,9 +221,10 @@ COLLIDRA_NOINLINE inline quad time_to_faces(const capsule_shape& shape, const qu
 /// When the shape first touches each triangle in `wanted`: infinity for never, or for a time that
 /// is surely after `limit`; minus the depth where it starts inside. Only the slots in `close` can
 /// touch at the start.
-COLLIDRA_NOINLINE inline quad time_of_impact(const capsule_shape& shape, const quad_triangles& t,
-                                             const sweep_motion& motion, double limit,
-                                             unsigned wanted, unsigned close) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE quad time_of_impact(const capsule_shape& shape,
+                                                    const quad_triangles& t,
+                                                    const sweep_motion& motion, double limit,
+                                                    unsigned wanted, unsigned close) {
   quad time = time_to_faces(shape, t, motion, limit, wanted);
   if (wanted == 0) return time;
   time = select(slots_in(wanted), time_to_edges(shape, t, motion.path, wanted), time);
@@ -266,8 +269,10 @@ COLLIDRA_INLINE bool rests_on_face(const capsule_shape& shape, const corners<dou
 }
 
 /// The contact with a triangle that the shape has run into at `time`.
-inline penetration contact_at_impact(const capsule_shape& shape, const corners<double>& triangle,
-                                     const sweep_motion& motion, double time, tag /*backend*/) {
+COLLIDRA_LAZY inline penetration contact_at_impact(const capsule_shape& shape,
+                                                   const corners<double>& triangle,
+                                                   const sweep_motion& motion, double time,
+                                                   tag /*backend*/) {
   const dvec3 center = shape.center + motion.path * time;
   penetration found;
   if (!rests_on_face(shape, triangle, center, found))

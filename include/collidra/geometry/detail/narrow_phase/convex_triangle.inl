@@ -2,8 +2,9 @@
 // one at a time by GJK. capsule_triangle.inl has the contracts.
 
 /// Measures the slots in `wanted` afresh, with their witness points.
-COLLIDRA_NOINLINE inline void collide_by_gjk(const convex& shape, const quad_triangles& t,
-                                             unsigned wanted, double margin, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void collide_by_gjk(const convex& shape, const quad_triangles& t,
+                                                    unsigned wanted, double margin,
+                                                    quad_contacts& found) {
   while (wanted != 0) {
     const unsigned slot = take_lowest_bit(wanted);
     const proximity one = proximity_to_triangle(shape, t.in_slot(slot), margin);
@@ -26,8 +27,8 @@ COLLIDRA_INLINE void finish_contacts(const Shape& shape, const quad_triangles& t
   found.find_touching(noise, margin);
 }
 
-COLLIDRA_NOINLINE inline void collide(const convex& shape, const quad_triangles& t, unsigned wanted,
-                                      double margin, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void collide(const convex& shape, const quad_triangles& t,
+                                             unsigned wanted, double margin, quad_contacts& found) {
   if (is_small_solid_hull(shape)) {
     const hull_polyhedron hull(shape);
     const quad noise = hull_polyhedron::noise(shape, t);
@@ -41,7 +42,8 @@ COLLIDRA_NOINLINE inline void collide(const convex& shape, const quad_triangles&
   found.find_touching(t.noise() * four(4), margin);
 }
 
-inline unsigned touching_slots(const convex& shape, const quad_triangles& t, unsigned wanted) {
+COLLIDRA_LAZY inline unsigned touching_slots(const convex& shape, const quad_triangles& t,
+                                             unsigned wanted) {
   if (is_small_solid_hull(shape)) return touching_slots<convex>(shape, t, wanted);
   const quad limit = t.noise() * four(4 * touching_gap);
   unsigned touching = 0;
@@ -52,8 +54,9 @@ inline unsigned touching_slots(const convex& shape, const quad_triangles& t, uns
   return touching;
 }
 
-COLLIDRA_NOINLINE inline void find_contact_points(const convex& shape, const quad_triangles& t,
-                                                  unsigned wanted, quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void find_contact_points(const convex& shape,
+                                                         const quad_triangles& t, unsigned wanted,
+                                                         quad_contacts& found) {
   if (is_small_solid_hull(shape)) {
     wanted &= bits(found.gap <= hull_polyhedron::noise(shape, t) * four(touching_gap));
     return find_polyhedron_points(hull_polyhedron(shape), t, wanted, found);
@@ -66,8 +69,9 @@ COLLIDRA_NOINLINE inline void find_contact_points(const convex& shape, const qua
   }
 }
 
-inline quad time_of_impact(const convex& shape, const quad_triangles& t, const sweep_motion& motion,
-                           double limit, unsigned wanted, unsigned /*close*/) {
+COLLIDRA_LAZY inline quad time_of_impact(const convex& shape, const quad_triangles& t,
+                                         const sweep_motion& motion, double limit, unsigned wanted,
+                                         unsigned /*close*/) {
   if (is_small_solid_hull(shape)) {
     const hull_polyhedron hull(shape);
     overlap_times times(hull.axes, motion, limit);
@@ -82,8 +86,10 @@ inline quad time_of_impact(const convex& shape, const quad_triangles& t, const s
   return quad::load(times);
 }
 
-inline penetration contact_at_impact(const convex& shape, const corners<double>& triangle,
-                                     const sweep_motion& motion, double time, tag /*backend*/) {
+COLLIDRA_LAZY inline penetration contact_at_impact(const convex& shape,
+                                                   const corners<double>& triangle,
+                                                   const sweep_motion& motion, double time,
+                                                   tag /*backend*/) {
   if (is_small_solid_hull(shape)) {
     const hull_polyhedron hull(shape);
     overlap_times times(hull.axes, motion, infinity<double>);

@@ -34,7 +34,8 @@ struct angle_sums {
 
 /// The walls' part of the winding number at a point that is on no edge. Each is a triangle with a
 /// corner at infinity, in the formula of Van Oosterom and Strackee (1983).
-inline double wall_winding(tag /*backend*/, span<const open_edge_block> blocks, const dvec3& from) {
+COLLIDRA_LAZY inline double wall_winding(tag /*backend*/, span<const open_edge_block> blocks,
+                                         const dvec3& from) {
   if (blocks.empty()) return 0;
   angle_sums sums{four(1), four(0), four(0)};
   for (const open_edge_block& block : blocks) {

@@ -146,8 +146,8 @@ private:
 
 /// Fills `out` with the points along the unit vector `normal`, or if that is null along the axis of
 /// greatest separation, whose gap it then returns. It adds none if that is beyond the margin.
-COLLIDRA_NOINLINE inline double clip_boxes(tag /*backend*/, const minkowski_difference& pair,
-                                           const dvec3* normal, double margin, patch& out) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE double clip_boxes(tag /*backend*/, const minkowski_difference& pair,
+                                                  const dvec3* normal, double margin, patch& out) {
   const box_pair boxes(pair);
   const separating_axis axis = normal != nullptr
                                    ? separating_axis{0, transposed_times(pair.target.axes, *normal)}

@@ -84,7 +84,7 @@ struct shared_outline {
 };
 
 /// `clipper.run()`, if it `has_small_faces`.
-COLLIDRA_NOINLINE inline void clip_to_triangle(tag /*backend*/, feature_clipper& clipper) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE void clip_to_triangle(tag /*backend*/, feature_clipper& clipper) {
   using place = feature_clipper::place;
   const feature &triangle = clipper.target(), &face = clipper.shape();
   const shared_outline shared(triangle, face, clipper.normal(), clipper.slack());

@@ -3,9 +3,9 @@
 
 /// One of the closest points of two triangles is on an edge (Ericson, "Real-Time Collision
 /// Detection", 2005, 5.1.10). Where they intersect, this gives a common point.
-COLLIDRA_NOINLINE inline closest_points closest_between(tag /*backend*/,
-                                                        const corners<double>& first,
-                                                        const corners<double>& second) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE closest_points closest_between(tag /*backend*/,
+                                                               const corners<double>& first,
+                                                               const corners<double>& second) {
   closest_points best{infinity<double>, first.a, {0, 0, 0}};
   for (int side = 0; side < 2; ++side) {
     const auto& [a, b, c] = side == 0 ? first : second;

@@ -34,7 +34,8 @@ struct edge_inset {
 };
 
 /// Returns false once the test is settled.
-COLLIDRA_NOINLINE inline bool consider(internal_edge_test& test, const quad_neighbors& others) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE bool consider(internal_edge_test& test,
+                                              const quad_neighbors& others) {
   const quad_triangles& t = others.t;
   const quad_vec at = four(test.point()), face = four(test.face()), lean = four(test.lean());
   const quad_vec across = others.area_normal();
@@ -81,7 +82,7 @@ COLLIDRA_NOINLINE inline bool consider(internal_edge_test& test, const quad_neig
 
 /// A cover meets the line from the contact to the centre, has the whole triangle behind it, and
 /// reaches out on the centre's side of the triangle. The far face of a convex edge does not.
-COLLIDRA_NOINLINE inline bool consider(burial_test& test, const quad_neighbors& others) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE bool consider(burial_test& test, const quad_neighbors& others) {
   const auto& [a, b, c] = others.t.points;
   const quad_vec point = four(test.point()), center = four(test.center());
   const quad zero = four(0), extent = maximum(max_abs(a), max_abs(b), max_abs(c));

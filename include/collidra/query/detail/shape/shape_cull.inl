@@ -6,7 +6,7 @@ COLLIDRA_INLINE dvec3 tight_reach(const Shape& shape) {
   return shape.reach();
 }
 
-inline dvec3 tight_reach(const convex& shape) {
+COLLIDRA_LAZY inline dvec3 tight_reach(const convex& shape) {
   const quad x = triple(shape.axes.x), y = triple(shape.axes.y), z = triple(shape.axes.z);
   quad reach = four(0);
   if (shape.is_curved()) {
