@@ -20,14 +20,12 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define COLLIDRA_GNU 1
-#define COLLIDRA_QUOTE(word) #word
-#define COLLIDRA_ABI_TAG(word) __attribute__((abi_tag(COLLIDRA_QUOTE(word))))
-#define COLLIDRA_PER_ISA COLLIDRA_ABI_TAG(COLLIDRA_ISA)
+#define COLLIDRA_PER_ISA __attribute__((abi_tag(COLLIDRA_ISA_NAME)))
 // With every check of AddressSanitizer forced into it, one kernel takes Clang minutes to compile.
 #if COLLIDRA_HAS_FEATURE(address_sanitizer) || defined(COLLIDRA_NO_FORCED_INLINE)
 #define COLLIDRA_INLINE COLLIDRA_PER_ISA inline
 #else
-#define COLLIDRA_INLINE COLLIDRA_PER_ISA inline __attribute__((always_inline))
+#define COLLIDRA_INLINE inline __attribute__((always_inline, abi_tag(COLLIDRA_ISA_NAME)))
 #endif
 #define COLLIDRA_NOINLINE __attribute__((noinline))
 #define COLLIDRA_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
@@ -88,29 +86,41 @@
 // calls a copy built with it, functions live in an inline namespace named after the unit's
 // instruction set. Types that a host holds stay outside it, so that they can pass between units.
 // Their members are COLLIDRA_INLINE or COLLIDRA_PER_ISA, which put the same name in the symbol as
-// an ABI tag. MSVC has no such tags, and there the forced inlining alone keeps the copies apart.
+// an ABI tag. It is spelled out as a string, to spare each of them two macro calls.
+// MSVC has no such tags, and there the forced inlining alone keeps the copies apart.
 #if COLLIDRA_SIMD128
 #define COLLIDRA_ISA for_simd128
+#define COLLIDRA_ISA_NAME "for_simd128"
 #elif defined(__AVX512F__)
 #define COLLIDRA_ISA for_avx512
+#define COLLIDRA_ISA_NAME "for_avx512"
 #elif defined(__AVX2__) && (defined(__FMA__) || defined(__BMI2__))
 #define COLLIDRA_ISA for_x86_v3
+#define COLLIDRA_ISA_NAME "for_x86_v3"
 #elif defined(__AVX2__)
 #define COLLIDRA_ISA for_avx2
+#define COLLIDRA_ISA_NAME "for_avx2"
 #elif defined(__FMA__)
 #define COLLIDRA_ISA for_fma
+#define COLLIDRA_ISA_NAME "for_fma"
 #elif defined(__AVX__)
 #define COLLIDRA_ISA for_avx
+#define COLLIDRA_ISA_NAME "for_avx"
 #elif defined(__SSE4_2__)
 #define COLLIDRA_ISA for_sse42
+#define COLLIDRA_ISA_NAME "for_sse42"
 #elif defined(__SSE4_1__)
 #define COLLIDRA_ISA for_sse41
+#define COLLIDRA_ISA_NAME "for_sse41"
 #elif defined(__SSE3__)
 #define COLLIDRA_ISA for_sse3
+#define COLLIDRA_ISA_NAME "for_sse3"
 #elif defined(__ARM_FEATURE_SVE)
 #define COLLIDRA_ISA for_sve
+#define COLLIDRA_ISA_NAME "for_sve"
 #else
 #define COLLIDRA_ISA for_baseline
+#define COLLIDRA_ISA_NAME "for_baseline"
 #endif
 
 namespace collidra::detail {

@@ -146,12 +146,16 @@ COLLIDRA_NOINLINE inline dvec3 exact_cross(const exact_vec3& a, const exact_vec3
   return {components[0], components[1], components[2]};
 }
 
+/// Whether rounding may have turned `normal`, which is the plain `cross(ab, ac)`.
+COLLIDRA_INLINE bool is_sliver_normal(const dvec3& normal, const dvec3& ab, const dvec3& ac) {
+  return max_abs(normal) <= 0x1p-20 * (max_abs(ab) * max_abs(ac));
+}
+
 /// `cross(b - a, c - a)`, accurate in direction even for a sliver. Zero only for zero area.
 inline dvec3 area_normal(const corners<double>& triangle) {
   const auto& [a, b, c] = triangle;
   const dvec3 normal = cross(b - a, c - a);
-  const double products = max_abs(b - a) * max_abs(c - a);
-  if (COLLIDRA_UNLIKELY(max_abs(normal) <= 0x1p-20 * products)) {
+  if (COLLIDRA_UNLIKELY(is_sliver_normal(normal, b - a, c - a))) {
     return exact_cross(exact_difference(b, a), exact_difference(c, a));
   }
   return normal;

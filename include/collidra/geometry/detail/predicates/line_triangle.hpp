@@ -62,7 +62,8 @@ COLLIDRA_NOINLINE inline crossing refine_crossing(crossing filtered,
   const exact_vec3 ac = exact_difference(triangle.c, triangle.a);
   if (is_edge_on) {
     filtered.determinant = exact_determinant(along, ab, ac);
-    filtered.normal = area_normal(triangle);
+    if (is_sliver_normal(filtered.normal, triangle.b - triangle.a, triangle.c - triangle.a))
+      filtered.normal = exact_cross(ab, ac);
   }
   if (abs(filtered.t) <= error_bound.t) {
     filtered.t = exact_determinant(exact_difference(triangle.a, origin), ab, ac);

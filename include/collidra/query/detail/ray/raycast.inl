@@ -113,6 +113,7 @@ bool report_hits(tag backend, const Source source, const ray<Vec>& probe,
                    hit_reporter<Vec, Source, Visitor>{visit, source});
 }
 
+/// The ray only names the vector type.
 template <class Source, class Vec, class T>
 COLLIDRA_NOINLINE optional_hit<Source, ray_hit<Vec>> report_closest(
     tag /*backend*/, const Source& source, const ray<Vec>& /*probe*/, const ray_range<T>& range,

@@ -105,7 +105,7 @@ result<void> fill_terrain_arrays(const Index& index, terrain_arrays<Vertex, Tria
 }
 
 // The comparison is a type of this namespace, so units built for other CPUs share no sort.
-inline void sort_ids(std::uint32_t* ids, std::size_t count) {
+COLLIDRA_LAZY void sort_ids(std::uint32_t* ids, std::size_t count) {
   std::sort(ids, ids + count, ascending());
 }
 
