@@ -105,6 +105,7 @@ Define these before you include it, for the parts that need the operating system
 ${licence}*/
 ")
 expand(collidra.hpp)
+expand(generate.hpp)
 expand_if(COLLIDRA_WITH_FILES files.hpp)
 expand_if(COLLIDRA_WITH_THREADS threads.hpp)
 

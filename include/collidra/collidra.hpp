@@ -1,4 +1,4 @@
-// Everything but the file system, which is in files.hpp.
+// Everything but what is in files.hpp, generate.hpp and threads.hpp.
 #pragma once
 
 // libstdc++ removes a host's `min` and `max` macros, or else fails on them.
@@ -58,10 +58,6 @@
 #include "format/replace_mesh.hpp"
 #include "format/stl_writer.hpp"
 #include "format/text_model.hpp"
-#include "generate/decompose.hpp"
-#include "generate/fit.hpp"
-#include "generate/pieces.hpp"
-#include "generate/simplify.hpp"
 #include "geometry/clean.hpp"
 #include "solid/body_mass.hpp"
 #include "solid/build_hull.hpp"

@@ -39,6 +39,7 @@ bool has(const names& list, const std::string& name) {
 /// The folder of a path within include/collidra. The umbrella headers rank as their top layer.
 std::string layer_of(const fs::path& file) {
   if (file == "collidra.hpp") return "all but os";
+  if (file == "generate.hpp") return "generate";
   return file == "files.hpp" || file == "threads.hpp" ? "os" : file.begin()->string();
 }
 
@@ -100,6 +101,8 @@ TEST_CASE("the layering check tells a forbidden include from an allowed one") {
       {"format/a.hpp", R"(#include "../spatial/b.hpp")", false},
       {"unlisted/a.hpp", R"(#include "../core/b.hpp")", false},
       {"collidra.hpp", R"(#include "format/b.hpp")", true},
+      {"generate.hpp", R"(#include "generate/b.hpp")", true},
+      {"generate.hpp", R"(#include "format/b.hpp")", false},
       {"collidra.hpp", R"(#include "os/b.hpp")", false},
       {"collidra.hpp", R"(#include "files.hpp")", false},
       {"collidra.hpp", R"(#include "threads.hpp")", false},

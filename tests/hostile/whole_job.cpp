@@ -2,6 +2,7 @@
 // once for each instruction set, as the function that COLLIDRA_UNIT names.
 #include <collidra/collidra.hpp>
 #include <collidra/files.hpp>
+#include <collidra/generate.hpp>
 #include <collidra/threads.hpp>
 
 #include <memory_resource>

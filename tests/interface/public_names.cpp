@@ -7,6 +7,7 @@
 
 #include <collidra/collidra.hpp>
 #include <collidra/files.hpp>
+#include <collidra/generate.hpp>
 #include <collidra/threads.hpp>
 
 #include "character_names.hpp"

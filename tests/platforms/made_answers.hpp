@@ -1,6 +1,8 @@
 // What the library makes: hulls, masses, generated colliders and files.
 #pragma once
 
+#include <collidra/generate.hpp>
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
