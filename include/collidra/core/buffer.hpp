@@ -82,7 +82,7 @@ public:
   /// New elements are default-initialised: those of a plain type hold no value yet.
   [[nodiscard]] COLLIDRA_INLINE bool resize(std::size_t count) {
     if (!grow_to(count)) return false;
-    if constexpr (!std::is_trivial_v<T>) {
+    if constexpr (!std::is_trivially_default_constructible_v<T>) {
       for (std::size_t i = held_.size; i < count; ++i) {
         ::new (static_cast<void*>(data() + i)) T;
         own_up_to(i + 1);
@@ -143,7 +143,7 @@ private:
 
   // Counts each element as it is made, so that it is destroyed if the next one throws.
   COLLIDRA_INLINE void own_up_to([[maybe_unused]] std::size_t count) {
-    if constexpr (!is_plain) held_.size = count;
+    if constexpr (!std::is_trivially_destructible_v<T>) held_.size = count;
   }
 
   COLLIDRA_INLINE void set_size(std::size_t count) {
