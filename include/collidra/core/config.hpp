@@ -37,6 +37,14 @@
 #define COLLIDRA_UNLIKELY(condition) (condition)
 #endif
 
+// How SIMD operations take an argument. Inlined and optimised, a value compiles sooner than a
+// reference does. Otherwise it would be copied.
+#if defined(__OPTIMIZE__) && !defined(COLLIDRA_NO_FORCED_INLINE)
+#define COLLIDRA_ARG(...) __VA_ARGS__
+#else
+#define COLLIDRA_ARG(...) const __VA_ARGS__&
+#endif
+
 // Makes a function a template, so that a unit which never calls it does not pay for compiling it,
 // nor for the templates that it calls.
 #define COLLIDRA_LAZY template <int = 0>

@@ -2,7 +2,6 @@
 //
 // A comparison gives a mask: a pack for `&`, `|`, `and_not`, `select` and `bits` alone.
 // `minimum` and `maximum` are as for one number: a tie or a NaN gives the first argument.
-// Arguments go by value: GCC takes longer over a kernel whose temporaries all have addresses.
 
 /// Names this back end in a call, which finds its kernels by argument-dependent lookup.
 struct tag {};
@@ -27,10 +26,11 @@ struct pack {
   }
 };
 
-#define COLLIDRA_BY_HALVES(name)                                            \
-  template <class T, int Width>                                             \
-  COLLIDRA_INLINE pack<T, Width> name(pack<T, Width> a, pack<T, Width> b) { \
-    return {name(a.low, b.low), name(a.high, b.high)};                      \
+#define COLLIDRA_BY_HALVES(name)                                        \
+  template <class T, int Width>                                         \
+  COLLIDRA_INLINE pack<T, Width> name(COLLIDRA_ARG(pack<T, Width>) a,   \
+                                      COLLIDRA_ARG(pack<T, Width>) b) { \
+    return {name(a.low, b.low), name(a.high, b.high)};                  \
   }
 COLLIDRA_BY_HALVES(operator+)
 COLLIDRA_BY_HALVES(operator-)
@@ -46,22 +46,24 @@ COLLIDRA_BY_HALVES(maximum)
 #undef COLLIDRA_BY_HALVES
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> abs(pack<T, Width> a) {
+COLLIDRA_INLINE pack<T, Width> abs(COLLIDRA_ARG(pack<T, Width>) a) {
   return {abs(a.low), abs(a.high)};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> square_root(pack<T, Width> a) {
+COLLIDRA_INLINE pack<T, Width> square_root(COLLIDRA_ARG(pack<T, Width>) a) {
   return {square_root(a.low), square_root(a.high)};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> select(pack<T, Width> mask, pack<T, Width> yes, pack<T, Width> no) {
+COLLIDRA_INLINE pack<T, Width> select(COLLIDRA_ARG(pack<T, Width>) mask,
+                                      COLLIDRA_ARG(pack<T, Width>) yes,
+                                      COLLIDRA_ARG(pack<T, Width>) no) {
   return {select(mask.low, yes.low, no.low), select(mask.high, yes.high, no.high)};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE unsigned bits(pack<T, Width> mask) {
+COLLIDRA_INLINE unsigned bits(COLLIDRA_ARG(pack<T, Width>) mask) {
   return bits(mask.low) | bits(mask.high) << Width / 2;
 }
 

@@ -22,33 +22,39 @@ COLLIDRA_INLINE const lanes<T>& splat(const lanes<T>& values) {
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> operator-(pack<T, Width> a) {
+COLLIDRA_INLINE pack<T, Width> operator-(COLLIDRA_ARG(pack<T, Width>) a) {
   return pack<T, Width>::all(0) - a;
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> operator>(pack<T, Width> a, pack<T, Width> b) {
+COLLIDRA_INLINE pack<T, Width> operator>(COLLIDRA_ARG(pack<T, Width>) a,
+                                         COLLIDRA_ARG(pack<T, Width>) b) {
   return b < a;
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> operator>=(pack<T, Width> a, pack<T, Width> b) {
+COLLIDRA_INLINE pack<T, Width> operator>=(COLLIDRA_ARG(pack<T, Width>) a,
+                                          COLLIDRA_ARG(pack<T, Width>) b) {
   return b <= a;
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> minimum(pack<T, Width> a, pack<T, Width> b, pack<T, Width> c) {
+COLLIDRA_INLINE pack<T, Width> minimum(COLLIDRA_ARG(pack<T, Width>) a,
+                                       COLLIDRA_ARG(pack<T, Width>) b,
+                                       COLLIDRA_ARG(pack<T, Width>) c) {
   return minimum(minimum(a, b), c);
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> maximum(pack<T, Width> a, pack<T, Width> b, pack<T, Width> c) {
+COLLIDRA_INLINE pack<T, Width> maximum(COLLIDRA_ARG(pack<T, Width>) a,
+                                       COLLIDRA_ARG(pack<T, Width>) b,
+                                       COLLIDRA_ARG(pack<T, Width>) c) {
   return maximum(maximum(a, b), c);
 }
 
 /// Takes NaN to 0.
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> saturate(pack<T, Width> value) {
+COLLIDRA_INLINE pack<T, Width> saturate(COLLIDRA_ARG(pack<T, Width>) value) {
   return minimum(maximum(pack<T, Width>::all(0), value), pack<T, Width>::all(1));
 }
 
@@ -88,67 +94,78 @@ COLLIDRA_INLINE vec8<T> load(const T (&axes)[3][8]) {
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE void store(packed_vec<T, Width> v, T (&axes)[3][static_cast<unsigned>(Width)]) {
+COLLIDRA_INLINE void store(COLLIDRA_ARG(packed_vec<T, Width>) v,
+                           T (&axes)[3][static_cast<unsigned>(Width)]) {
   v.x.store(axes[0]);
   v.y.store(axes[1]);
   v.z.store(axes[2]);
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> operator+(packed_vec<T, Width> a, packed_vec<T, Width> b) {
+COLLIDRA_INLINE packed_vec<T, Width> operator+(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                               COLLIDRA_ARG(packed_vec<T, Width>) b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> operator-(packed_vec<T, Width> a, packed_vec<T, Width> b) {
+COLLIDRA_INLINE packed_vec<T, Width> operator-(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                               COLLIDRA_ARG(packed_vec<T, Width>) b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> operator*(packed_vec<T, Width> v, pack<T, Width> factor) {
+COLLIDRA_INLINE packed_vec<T, Width> operator*(COLLIDRA_ARG(packed_vec<T, Width>) v,
+                                               COLLIDRA_ARG(pack<T, Width>) factor) {
   return {v.x * factor, v.y * factor, v.z * factor};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> dot(packed_vec<T, Width> a, packed_vec<T, Width> b) {
+COLLIDRA_INLINE pack<T, Width> dot(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                   COLLIDRA_ARG(packed_vec<T, Width>) b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> cross(packed_vec<T, Width> a, packed_vec<T, Width> b) {
+COLLIDRA_INLINE packed_vec<T, Width> cross(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                           COLLIDRA_ARG(packed_vec<T, Width>) b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> select(pack<T, Width> mask, packed_vec<T, Width> yes,
-                                            packed_vec<T, Width> no) {
+COLLIDRA_INLINE packed_vec<T, Width> select(COLLIDRA_ARG(pack<T, Width>) mask,
+                                            COLLIDRA_ARG(packed_vec<T, Width>) yes,
+                                            COLLIDRA_ARG(packed_vec<T, Width>) no) {
   return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> minimum(packed_vec<T, Width> a, packed_vec<T, Width> b) {
+COLLIDRA_INLINE packed_vec<T, Width> minimum(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                             COLLIDRA_ARG(packed_vec<T, Width>) b) {
   return {minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> maximum(packed_vec<T, Width> a, packed_vec<T, Width> b) {
+COLLIDRA_INLINE packed_vec<T, Width> maximum(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                             COLLIDRA_ARG(packed_vec<T, Width>) b) {
   return {maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> minimum(packed_vec<T, Width> a, packed_vec<T, Width> b,
-                                             packed_vec<T, Width> c) {
+COLLIDRA_INLINE packed_vec<T, Width> minimum(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                             COLLIDRA_ARG(packed_vec<T, Width>) b,
+                                             COLLIDRA_ARG(packed_vec<T, Width>) c) {
   return minimum(minimum(a, b), c);
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> maximum(packed_vec<T, Width> a, packed_vec<T, Width> b,
-                                             packed_vec<T, Width> c) {
+COLLIDRA_INLINE packed_vec<T, Width> maximum(COLLIDRA_ARG(packed_vec<T, Width>) a,
+                                             COLLIDRA_ARG(packed_vec<T, Width>) b,
+                                             COLLIDRA_ARG(packed_vec<T, Width>) c) {
   return maximum(maximum(a, b), c);
 }
 
 template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> max_abs(packed_vec<T, Width> v) {
+COLLIDRA_INLINE pack<T, Width> max_abs(COLLIDRA_ARG(packed_vec<T, Width>) v) {
   return maximum(abs(v.x), abs(v.y), abs(v.z));
 }
 

@@ -18,12 +18,15 @@ struct COLLIDRA_PACK {
   COLLIDRA_INLINE void store(COLLIDRA_SCALAR* to) const { COLLIDRA_OP(vst1q)(to, v); }
 };
 
-COLLIDRA_INLINE COLLIDRA_PACK select(COLLIDRA_PACK mask, COLLIDRA_PACK yes, COLLIDRA_PACK no) {
+COLLIDRA_INLINE COLLIDRA_PACK select(const COLLIDRA_PACK& mask, const COLLIDRA_PACK& yes,
+                                     const COLLIDRA_PACK& no) {
   return {COLLIDRA_OP(vbslq)(COLLIDRA_TO_BITS(mask.v), yes.v, no.v)};
 }
 
-#define COLLIDRA_BINARY(name, expression) \
-  COLLIDRA_INLINE COLLIDRA_PACK name(COLLIDRA_PACK a, COLLIDRA_PACK b) { return {expression}; }
+#define COLLIDRA_BINARY(name, expression)                                              \
+  COLLIDRA_INLINE COLLIDRA_PACK name(const COLLIDRA_PACK& a, const COLLIDRA_PACK& b) { \
+    return {expression};                                                               \
+  }
 #define COLLIDRA_BITWISE(op) \
   COLLIDRA_FROM_BITS(COLLIDRA_BITS_OP(op)(COLLIDRA_TO_BITS(a.v), COLLIDRA_TO_BITS(b.v)))
 COLLIDRA_BINARY(operator+, COLLIDRA_OP(vaddq)(a.v, b.v))
@@ -41,11 +44,13 @@ COLLIDRA_BINARY(maximum, select(a < b, b, a).v)
 #undef COLLIDRA_BITWISE
 #undef COLLIDRA_BINARY
 
-COLLIDRA_INLINE COLLIDRA_PACK abs(COLLIDRA_PACK a) { return {COLLIDRA_OP(vabsq)(a.v)}; }
+COLLIDRA_INLINE COLLIDRA_PACK abs(const COLLIDRA_PACK& a) { return {COLLIDRA_OP(vabsq)(a.v)}; }
 
-COLLIDRA_INLINE COLLIDRA_PACK square_root(COLLIDRA_PACK a) { return {COLLIDRA_OP(vsqrtq)(a.v)}; }
+COLLIDRA_INLINE COLLIDRA_PACK square_root(const COLLIDRA_PACK& a) {
+  return {COLLIDRA_OP(vsqrtq)(a.v)};
+}
 
-COLLIDRA_INLINE unsigned bits(COLLIDRA_PACK mask) {
+COLLIDRA_INLINE unsigned bits(const COLLIDRA_PACK& mask) {
   constexpr bits_t<COLLIDRA_SCALAR> weights[] = {1, 2, 4, 8};
   return static_cast<unsigned>(COLLIDRA_BITS_OP(vaddvq)(
       COLLIDRA_BITS_OP(vandq)(COLLIDRA_TO_BITS(mask.v), COLLIDRA_BITS_OP(vld1q)(weights))));

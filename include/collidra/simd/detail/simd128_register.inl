@@ -15,8 +15,10 @@ struct COLLIDRA_PACK {
   COLLIDRA_INLINE void store(COLLIDRA_SCALAR* to) const { wasm_v128_store(to, v); }
 };
 
-#define COLLIDRA_BINARY(name, expression) \
-  COLLIDRA_INLINE COLLIDRA_PACK name(COLLIDRA_PACK a, COLLIDRA_PACK b) { return {expression}; }
+#define COLLIDRA_BINARY(name, expression)                                              \
+  COLLIDRA_INLINE COLLIDRA_PACK name(const COLLIDRA_PACK& a, const COLLIDRA_PACK& b) { \
+    return {expression};                                                               \
+  }
 COLLIDRA_BINARY(operator+, COLLIDRA_OP(add)(a.v, b.v))
 COLLIDRA_BINARY(operator-, COLLIDRA_OP(sub)(a.v, b.v))
 COLLIDRA_BINARY(operator*, fp_barrier(COLLIDRA_OP(mul)(a.v, b.v)))
@@ -31,15 +33,18 @@ COLLIDRA_BINARY(minimum, COLLIDRA_OP(pmin)(a.v, b.v))
 COLLIDRA_BINARY(maximum, COLLIDRA_OP(pmax)(a.v, b.v))
 #undef COLLIDRA_BINARY
 
-COLLIDRA_INLINE COLLIDRA_PACK abs(COLLIDRA_PACK a) { return {COLLIDRA_OP(abs)(a.v)}; }
+COLLIDRA_INLINE COLLIDRA_PACK abs(const COLLIDRA_PACK& a) { return {COLLIDRA_OP(abs)(a.v)}; }
 
-COLLIDRA_INLINE COLLIDRA_PACK square_root(COLLIDRA_PACK a) { return {COLLIDRA_OP(sqrt)(a.v)}; }
+COLLIDRA_INLINE COLLIDRA_PACK square_root(const COLLIDRA_PACK& a) {
+  return {COLLIDRA_OP(sqrt)(a.v)};
+}
 
-COLLIDRA_INLINE COLLIDRA_PACK select(COLLIDRA_PACK mask, COLLIDRA_PACK yes, COLLIDRA_PACK no) {
+COLLIDRA_INLINE COLLIDRA_PACK select(const COLLIDRA_PACK& mask, const COLLIDRA_PACK& yes,
+                                     const COLLIDRA_PACK& no) {
   return {wasm_v128_bitselect(yes.v, no.v, mask.v)};
 }
 
-COLLIDRA_INLINE unsigned bits(COLLIDRA_PACK mask) {
+COLLIDRA_INLINE unsigned bits(const COLLIDRA_PACK& mask) {
   return static_cast<unsigned>(COLLIDRA_BITS_OP(bitmask)(mask.v));
 }
 

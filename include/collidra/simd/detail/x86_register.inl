@@ -16,8 +16,11 @@ struct COLLIDRA_PACK {
   COLLIDRA_INLINE void store(COLLIDRA_SCALAR* to) const { COLLIDRA_OP(storeu)(to, v); }
 };
 
-#define COLLIDRA_BINARY(name, expression) \
-  COLLIDRA_INLINE COLLIDRA_PACK name(COLLIDRA_PACK a, COLLIDRA_PACK b) { return {expression}; }
+#define COLLIDRA_BINARY(name, expression)                             \
+  COLLIDRA_INLINE COLLIDRA_PACK name(COLLIDRA_ARG(COLLIDRA_PACK) a,   \
+                                     COLLIDRA_ARG(COLLIDRA_PACK) b) { \
+    return {expression};                                              \
+  }
 COLLIDRA_BINARY(operator+, COLLIDRA_OP(add)(a.v, b.v))
 COLLIDRA_BINARY(operator-, COLLIDRA_OP(sub)(a.v, b.v))
 COLLIDRA_BINARY(operator/, COLLIDRA_OP(div)(a.v, b.v))
@@ -35,7 +38,8 @@ COLLIDRA_BINARY(operator<=, COLLIDRA_OP(cmple)(a.v, b.v))
 #endif
 #undef COLLIDRA_BINARY
 
-COLLIDRA_INLINE COLLIDRA_PACK operator*(COLLIDRA_PACK a, COLLIDRA_PACK b) {
+COLLIDRA_INLINE COLLIDRA_PACK operator*(COLLIDRA_ARG(COLLIDRA_PACK) a,
+                                        COLLIDRA_ARG(COLLIDRA_PACK) b) {
   auto product = COLLIDRA_OP(mul)(a.v, b.v);
 #if COLLIDRA_GNU && (defined(__FMA__) || defined(__FMA4__) || defined(__AVX512F__))
   __asm__("" : "+x"(product));  // As in detail::fp_barrier.
@@ -43,13 +47,17 @@ COLLIDRA_INLINE COLLIDRA_PACK operator*(COLLIDRA_PACK a, COLLIDRA_PACK b) {
   return {product};
 }
 
-COLLIDRA_INLINE COLLIDRA_PACK abs(COLLIDRA_PACK a) {
+COLLIDRA_INLINE COLLIDRA_PACK abs(COLLIDRA_ARG(COLLIDRA_PACK) a) {
   return and_not(a, COLLIDRA_PACK::all(-COLLIDRA_SCALAR(0)));
 }
 
-COLLIDRA_INLINE COLLIDRA_PACK square_root(COLLIDRA_PACK a) { return {COLLIDRA_OP(sqrt)(a.v)}; }
+COLLIDRA_INLINE COLLIDRA_PACK square_root(COLLIDRA_ARG(COLLIDRA_PACK) a) {
+  return {COLLIDRA_OP(sqrt)(a.v)};
+}
 
-COLLIDRA_INLINE COLLIDRA_PACK select(COLLIDRA_PACK mask, COLLIDRA_PACK yes, COLLIDRA_PACK no) {
+COLLIDRA_INLINE COLLIDRA_PACK select(COLLIDRA_ARG(COLLIDRA_PACK) mask,
+                                     COLLIDRA_ARG(COLLIDRA_PACK) yes,
+                                     COLLIDRA_ARG(COLLIDRA_PACK) no) {
 #ifdef COLLIDRA_AVX_ENCODING
   return {COLLIDRA_OP(blendv)(no.v, yes.v, mask.v)};
 #else
@@ -57,7 +65,7 @@ COLLIDRA_INLINE COLLIDRA_PACK select(COLLIDRA_PACK mask, COLLIDRA_PACK yes, COLL
 #endif
 }
 
-COLLIDRA_INLINE unsigned bits(COLLIDRA_PACK mask) {
+COLLIDRA_INLINE unsigned bits(COLLIDRA_ARG(COLLIDRA_PACK) mask) {
   return static_cast<unsigned>(COLLIDRA_OP(movemask)(mask.v));
 }
 
