@@ -111,16 +111,16 @@ public:
       : motion(moving), path(transposed_times(axes, moving.path)), limit_(limit) {}
 
   COLLIDRA_INLINE void try_triangle(const quad_vec& axis, const quad& gap, const quad& behind) {
-    clip_to_slab(four(0) <= four(0), axis, four(1), dot(axis, four(motion.path)), gap, behind);
+    clip_to_slab(four(0) < four(1), axis, four(1), dot(axis, four(motion.path)), gap, behind);
     triangle_entry_ = entry_;
   }
 
   COLLIDRA_INLINE void try_face(const quad_vec& axis, const quad& gap) {
-    clip_to_plane(four(0) <= four(0), axis, four(1), gap);
+    clip_to_plane(four(0) < four(1), axis, four(1), gap);
   }
 
   COLLIDRA_INLINE void try_faces(const quad_vec& axis, const quad& gap, const quad& behind) {
-    clip_to_slab(four(0) <= four(0), axis, four(1), dot(axis, four(path)), gap, behind);
+    clip_to_slab(four(0) < four(1), axis, four(1), dot(axis, four(path)), gap, behind);
   }
 
   COLLIDRA_INLINE void try_edge(const quad& is_valid, const quad_vec& axis, const quad& squared,
@@ -188,7 +188,7 @@ private:
 
   double limit_;
   quad entry_ = four(-infinity<double>), triangle_entry_ = entry_, exit_ = four(infinity<double>);
-  quad starts_clear_ = four(0) < four(0);
+  quad starts_clear_ = four(1) < four(0);
   quad_vec axis_ = four(dvec3{0, -1, 0});
 };
 

@@ -40,7 +40,8 @@ void find_slab_axes(const tree_source<T>& tree, tree_link link, unsigned lane, s
   dvec3 normal{0, 0, 0}, edges[3] = {};
   double most = 0;
   triangles8<T> triangles;
-  for (leaves_below<T> leaves(tree, link); const unsigned count = leaves.next(triangles);) {
+  leaves_below<T> leaves(tree, link);
+  for (unsigned count = leaves.next(triangles); count != 0; count = leaves.next(triangles)) {
     for (unsigned i = 0; i < count; ++i) {
       const auto [a, b, c] = widen(lane_of(triangles, i));
       const dvec3 own = cross(b - a, c - a);
