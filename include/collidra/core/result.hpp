@@ -15,7 +15,7 @@ namespace collidra {
 /// a failure, or the error of a success, asserts. It can be copied if `T` can.
 template <class T>
 class [[nodiscard]] result {
-  // The compilers' own trait: those of <type_traits> would double the time to instantiate this.
+  // The compilers' own trait: those of <type_traits> take longer to instantiate.
   static_assert(!std::is_reference_v<T> && __is_constructible(T, T&&),
                 "result<T> needs a movable object type, or void");
 

@@ -9,6 +9,7 @@
 
 #include "../../../core/buffer.hpp"
 #include "../../../core/detail/id_table.hpp"
+#include "../../../core/detail/lazy_optional.hpp"
 #include "../predicates/winding_number.hpp"
 #include "containing_boxes.hpp"
 #include "shell_tree.hpp"

@@ -55,6 +55,7 @@ COLLIDRA_NOINLINE bool trace(tag /*backend*/, const Source source, Collector& co
     ray_query<scalar, Collector&> query(collector);
     query.aim();
     // Where any order will do, only a stored tree gains nothing from following the path.
+    // Its `walk_path` is written out, since each forced-inline layer adds to the compile time.
     if constexpr (!std::is_same_v<Source, tree_source<scalar>>) {
       if (!walk_path(source, path, query)) return false;
     } else if constexpr (Collector::wants_nearest) {
