@@ -2,6 +2,7 @@
 //
 // A comparison gives a mask: a pack for `&`, `|`, `and_not`, `select` and `bits` alone.
 // `minimum` and `maximum` are as for one number: a tie or a NaN gives the first argument.
+// The operations are friends and not templates, so that a call costs the compiler no deduction.
 
 /// Names this back end in a call, which finds its kernels by argument-dependent lookup.
 struct tag {};
@@ -24,48 +25,36 @@ struct pack {
     low.store(to);
     high.store(to + Width / 2);
   }
-};
 
-#define COLLIDRA_BY_HALVES(name)                                        \
-  template <class T, int Width>                                         \
-  COLLIDRA_INLINE pack<T, Width> name(COLLIDRA_ARG(pack<T, Width>) a,   \
-                                      COLLIDRA_ARG(pack<T, Width>) b) { \
-    return {name(a.low, b.low), name(a.high, b.high)};                  \
+#define COLLIDRA_BY_HALVES(name)                                                 \
+  friend COLLIDRA_INLINE pack name(COLLIDRA_ARG(pack) a, COLLIDRA_ARG(pack) b) { \
+    return {name(a.low, b.low), name(a.high, b.high)};                           \
   }
-COLLIDRA_BY_HALVES(operator+)
-COLLIDRA_BY_HALVES(operator-)
-COLLIDRA_BY_HALVES(operator*)
-COLLIDRA_BY_HALVES(operator/)
-COLLIDRA_BY_HALVES(operator<)
-COLLIDRA_BY_HALVES(operator<=)
-COLLIDRA_BY_HALVES(operator&)
-COLLIDRA_BY_HALVES(operator|)
-COLLIDRA_BY_HALVES(and_not)
-COLLIDRA_BY_HALVES(minimum)
-COLLIDRA_BY_HALVES(maximum)
+  COLLIDRA_BY_HALVES(operator+)
+  COLLIDRA_BY_HALVES(operator-)
+  COLLIDRA_BY_HALVES(operator*)
+  COLLIDRA_BY_HALVES(operator/)
+  COLLIDRA_BY_HALVES(operator<)
+  COLLIDRA_BY_HALVES(operator<=)
+  COLLIDRA_BY_HALVES(operator&)
+  COLLIDRA_BY_HALVES(operator|)
+  COLLIDRA_BY_HALVES(and_not)
+  COLLIDRA_BY_HALVES(minimum)
+  COLLIDRA_BY_HALVES(maximum)
 #undef COLLIDRA_BY_HALVES
 
-template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> abs(COLLIDRA_ARG(pack<T, Width>) a) {
-  return {abs(a.low), abs(a.high)};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> square_root(COLLIDRA_ARG(pack<T, Width>) a) {
-  return {square_root(a.low), square_root(a.high)};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> select(COLLIDRA_ARG(pack<T, Width>) mask,
-                                      COLLIDRA_ARG(pack<T, Width>) yes,
-                                      COLLIDRA_ARG(pack<T, Width>) no) {
-  return {select(mask.low, yes.low, no.low), select(mask.high, yes.high, no.high)};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE unsigned bits(COLLIDRA_ARG(pack<T, Width>) mask) {
-  return bits(mask.low) | bits(mask.high) << Width / 2;
-}
+  friend COLLIDRA_INLINE pack abs(COLLIDRA_ARG(pack) a) { return {abs(a.low), abs(a.high)}; }
+  friend COLLIDRA_INLINE pack square_root(COLLIDRA_ARG(pack) a) {
+    return {square_root(a.low), square_root(a.high)};
+  }
+  friend COLLIDRA_INLINE pack select(COLLIDRA_ARG(pack) mask, COLLIDRA_ARG(pack) yes,
+                                     COLLIDRA_ARG(pack) no) {
+    return {select(mask.low, yes.low, no.low), select(mask.high, yes.high, no.high)};
+  }
+  friend COLLIDRA_INLINE unsigned bits(COLLIDRA_ARG(pack) mask) {
+    return bits(mask.low) | bits(mask.high) << Width / 2;
+  }
+};
 
 /// Replaces the last six bits of each value with those of `numbers`, whose other bits are clear.
 template <int Width>

@@ -78,6 +78,60 @@ COLLIDRA_INLINE unsigned slab_hit_mask(lanes<T>& entry, const lanes<T>& exit) {
 template <class T, int Width>
 struct packed_vec {
   pack<T, Width> x, y, z;
+
+  friend COLLIDRA_INLINE packed_vec operator+(COLLIDRA_ARG(packed_vec) a,
+                                              COLLIDRA_ARG(packed_vec) b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+
+  friend COLLIDRA_INLINE packed_vec operator-(COLLIDRA_ARG(packed_vec) a,
+                                              COLLIDRA_ARG(packed_vec) b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+
+  friend COLLIDRA_INLINE packed_vec operator*(COLLIDRA_ARG(packed_vec) v,
+                                              COLLIDRA_ARG(pack<T, Width>) factor) {
+    return {v.x * factor, v.y * factor, v.z * factor};
+  }
+
+  friend COLLIDRA_INLINE pack<T, Width> dot(COLLIDRA_ARG(packed_vec) a,
+                                            COLLIDRA_ARG(packed_vec) b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+  }
+
+  friend COLLIDRA_INLINE packed_vec cross(COLLIDRA_ARG(packed_vec) a, COLLIDRA_ARG(packed_vec) b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+  }
+
+  friend COLLIDRA_INLINE packed_vec select(COLLIDRA_ARG(pack<T, Width>) mask,
+                                           COLLIDRA_ARG(packed_vec) yes,
+                                           COLLIDRA_ARG(packed_vec) no) {
+    return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
+  }
+
+  friend COLLIDRA_INLINE packed_vec minimum(COLLIDRA_ARG(packed_vec) a,
+                                            COLLIDRA_ARG(packed_vec) b) {
+    return {minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
+  }
+
+  friend COLLIDRA_INLINE packed_vec maximum(COLLIDRA_ARG(packed_vec) a,
+                                            COLLIDRA_ARG(packed_vec) b) {
+    return {maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
+  }
+
+  friend COLLIDRA_INLINE packed_vec minimum(COLLIDRA_ARG(packed_vec) a, COLLIDRA_ARG(packed_vec) b,
+                                            COLLIDRA_ARG(packed_vec) c) {
+    return minimum(minimum(a, b), c);
+  }
+
+  friend COLLIDRA_INLINE packed_vec maximum(COLLIDRA_ARG(packed_vec) a, COLLIDRA_ARG(packed_vec) b,
+                                            COLLIDRA_ARG(packed_vec) c) {
+    return maximum(maximum(a, b), c);
+  }
+
+  friend COLLIDRA_INLINE pack<T, Width> max_abs(COLLIDRA_ARG(packed_vec) v) {
+    return maximum(abs(v.x), abs(v.y), abs(v.z));
+  }
 };
 
 template <class T>
@@ -99,74 +153,6 @@ COLLIDRA_INLINE void store(COLLIDRA_ARG(packed_vec<T, Width>) v,
   v.x.store(axes[0]);
   v.y.store(axes[1]);
   v.z.store(axes[2]);
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> operator+(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                               COLLIDRA_ARG(packed_vec<T, Width>) b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> operator-(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                               COLLIDRA_ARG(packed_vec<T, Width>) b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> operator*(COLLIDRA_ARG(packed_vec<T, Width>) v,
-                                               COLLIDRA_ARG(pack<T, Width>) factor) {
-  return {v.x * factor, v.y * factor, v.z * factor};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> dot(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                   COLLIDRA_ARG(packed_vec<T, Width>) b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> cross(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                           COLLIDRA_ARG(packed_vec<T, Width>) b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> select(COLLIDRA_ARG(pack<T, Width>) mask,
-                                            COLLIDRA_ARG(packed_vec<T, Width>) yes,
-                                            COLLIDRA_ARG(packed_vec<T, Width>) no) {
-  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> minimum(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                             COLLIDRA_ARG(packed_vec<T, Width>) b) {
-  return {minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> maximum(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                             COLLIDRA_ARG(packed_vec<T, Width>) b) {
-  return {maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> minimum(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                             COLLIDRA_ARG(packed_vec<T, Width>) b,
-                                             COLLIDRA_ARG(packed_vec<T, Width>) c) {
-  return minimum(minimum(a, b), c);
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE packed_vec<T, Width> maximum(COLLIDRA_ARG(packed_vec<T, Width>) a,
-                                             COLLIDRA_ARG(packed_vec<T, Width>) b,
-                                             COLLIDRA_ARG(packed_vec<T, Width>) c) {
-  return maximum(maximum(a, b), c);
-}
-
-template <class T, int Width>
-COLLIDRA_INLINE pack<T, Width> max_abs(COLLIDRA_ARG(packed_vec<T, Width>) v) {
-  return maximum(abs(v.x), abs(v.y), abs(v.z));
 }
 
 template <class T>
