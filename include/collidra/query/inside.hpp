@@ -24,7 +24,6 @@ struct winding_collector {
   std::int64_t winding = 0;
 
   static vec3<T> traversal_direction() { return {1, 0, 0}; }
-  static bool turn_forward() { return false; }
 
   /// Stops the walk if the point is on the triangle.
   bool consider(const candidate_hit<T>& candidate) {
@@ -33,9 +32,9 @@ struct winding_collector {
       winding += candidate.is_front ? -1 : 1;
       return true;
     }
-    const std::optional<int> step = winding_step(widen(origin), widen(candidate.triangle()));
-    winding += step.value_or(0);
-    return step.has_value();
+    const winding_change step = winding_step(widen(origin), widen(candidate.triangle()));
+    winding += step.sign;
+    return !step.is_on_triangle;
   }
 };
 

@@ -39,7 +39,8 @@ template <class Source, class Vec, class Filter>
 optional_hit<Source, ray_hit<Vec>> cast_ray(const Source& source, const ray<Vec>& probe,
                                             const query_options<Filter>& options) {
   closest_hit_collector<scalar_t<Vec>, Filter> found;
-  if (found.start(probe, options)) on_active_backend([&](auto tag) { trace(tag, source, found); });
+  if (!found.start(probe, options)) return std::nullopt;
+  on_active_backend([&](auto tag) { trace_both_ways(tag, source, found); });
   if (found.key == no_key) return std::nullopt;
   return on_active_backend([&](auto tag) {
     return report_closest(tag, source, probe, found, found.triangle, found.key);

@@ -127,14 +127,14 @@ private:
     const auto holds_point = [&](const corners<double>& triangle) {
       const auto& [a, b, c] = triangle;
       return point == a || point == b || point == c ||
-             (height_over(a, b, c, point) == 0 && !winding_step(point, triangle));
+             (height_over(a, b, c, point) == 0 && winding_step(point, triangle).is_on_triangle);
     };
     if (outer.any_near({point, point, point}, tree::coplanar::included, holds_point))
       return std::nullopt;
     std::int64_t winding = 0;
     const corners<double> ray{point, point, {outer.box().hi.x, point.y, point.z}};
     outer.any_near(ray, tree::coplanar::excluded, [&](const corners<double>& triangle) {
-      winding += winding_step(point, triangle).value_or(0);
+      winding += winding_step(point, triangle).sign;
       return false;
     });
     return winding != 0;

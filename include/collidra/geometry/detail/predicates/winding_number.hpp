@@ -1,38 +1,40 @@
 // What one triangle adds to a point's winding number, decided exactly.
 #pragma once
 
-#include <optional>
-
 #include "line_triangle.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
-/// The sign with which a ray along +X passes through the triangle, 0 if it misses, and nothing if
-/// `from` is on the triangle. The ray starts an infinitely small step toward +Y, and a smaller one
+struct winding_change {
+  int sign;  ///< With which the ray passes through the triangle, or 0.
+  bool is_on_triangle = false;
+};
+
+/// For a ray along +X. It starts an infinitely small step from `from` toward +Y, and a smaller one
 /// toward +Z, so that it meets no edge or corner (Edelsbrunner and Muecke, "Simulation of
 /// simplicity", 1990).
-inline std::optional<int> winding_step(const dvec3& from, const corners<double>& triangle) {
+inline winding_change winding_step(const dvec3& from, const corners<double>& triangle) {
   const crossing where = find_crossing(from, {1, 0, 0}, triangle);
   if (!where.is_inside()) {
     if (where.barycentric[0] != 0 || where.barycentric[1] != 0 || where.barycentric[2] != 0)
-      return 0;
+      return {0};
     for (const dvec3& direction : {dvec3{0, 1, 0}, dvec3{0, 0, 1}}) {
       const crossing across = find_crossing(from, direction, triangle);
-      if (across.is_inside() && across.t == 0) return std::nullopt;
+      if (across.is_inside() && across.t == 0) return {0, true};
     }
-    return 0;
+    return {0};
   }
-  if (where.t == 0) return std::nullopt;
+  if (where.t == 0) return {0, true};
   const bool enters = where.determinant < 0;
-  if ((where.t < 0) != enters) return 0;
+  if ((where.t < 0) != enters) return {0};
 
   const dvec3 edges[] = {triangle.c - triangle.b, triangle.a - triangle.c, triangle.b - triangle.a};
   for (int i = 0; i < 3; ++i) {
     const double perturbed = edges[i].z != 0 ? -edges[i].z : edges[i].y;
-    if (where.barycentric[i] == 0 && (perturbed < 0) != enters) return 0;
+    if (where.barycentric[i] == 0 && (perturbed < 0) != enters) return {0};
   }
-  return enters ? -1 : 1;
+  return {enters ? -1 : 1};
 }
 
 }  // namespace COLLIDRA_ISA

@@ -73,7 +73,7 @@ struct ray_range {
 
   /// After a backward traversal, sets up the forward one. False if none is left to make.
   COLLIDRA_INLINE bool turn_forward() {
-    if (!is_backward || max_t < 0) return false;
+    if (max_t < 0) return false;
     is_backward = false;
     set_times(0, max_t);
     return true;
@@ -146,13 +146,24 @@ struct all_hits_collector : ray_collector<T, Filter> {
   }
 };
 
+/// The backward traversal, if there is one, and then the forward one. Returns false if the
+/// collector ended either early. A loop here would slow the common case.
+template <class Tag, class Source, class Collector>
+COLLIDRA_INLINE bool trace_both_ways(Tag backend, const Source& source, Collector& collector) {
+  if (COLLIDRA_UNLIKELY(collector.is_backward)) {
+    if (!trace(backend, source, collector)) return false;
+    if (!collector.turn_forward()) return true;
+  }
+  return trace(backend, source, collector);
+}
+
 /// Returns false if `take` did.
 template <class Tag, class Source, class Vec, class Filter, class Take>
 COLLIDRA_INLINE bool find_hits(Tag backend, const Source& source, const ray<Vec>& probe,
                                const query_options<Filter>& options, const Take& take) {
   all_hits_collector<scalar_t<Vec>, Filter, Take> collector;
   collector.take = &take;
-  return !collector.start(probe, options) || trace(backend, source, collector);
+  return !collector.start(probe, options) || trace_both_ways(backend, source, collector);
 }
 
 /// Keeps the closest hit, whose `t` is known to lie between `earliest` and `max_t`.
@@ -174,7 +185,7 @@ struct closest_hit_collector : ray_collector<T, Filter> {
 
   COLLIDRA_INLINE bool consider(const candidate_hit<T>& candidate) {
     if (COLLIDRA_UNLIKELY(!this->surely_hits_before(candidate, earliest))) {
-      consider_exactly(candidate.triangle(), candidate.key());
+      consider_exactly(candidate.leaf.triangles, candidate.lane, candidate.key());
     } else if (this->counts(candidate.key(), candidate.is_front)) {
       keep(candidate.triangle(), candidate.key(), candidate.earliest, candidate.latest);
     }
@@ -190,7 +201,9 @@ private:
     triangle = hit;
   }
 
-  COLLIDRA_NOINLINE void consider_exactly(const corners<T>& other, triangle_key other_key) {
+  COLLIDRA_NOINLINE void consider_exactly(const triangles8<T>& triangles, unsigned lane,
+                                          triangle_key other_key) {
+    const corners<T> other = lane_of(triangles, lane);
     const exact_hit<T> exact = this->intersect_exactly(other);
     if (!exact.is_hit || !this->counts(other_key, exact.is_front)) return;
     if (exact.t >= earliest && earliest != this->max_t) {

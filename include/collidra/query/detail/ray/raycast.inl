@@ -44,27 +44,25 @@ struct ray_query {
   }
 };
 
-/// Hands a started collector every triangle that its ray may hit. Returns false if the collector
-/// ended the traversal early.
+/// Hands a started collector every triangle that its ray may hit in the current traversal. Returns
+/// false if the collector ended it early.
 template <class Source, class Collector>
 COLLIDRA_NOINLINE bool trace(tag /*backend*/, const Source source, Collector& collector) {
   using scalar = typename Source::scalar_type;
-  do {
-    const swept_box<scalar> path{collector.origin, collector.traversal_direction(), {0, 0, 0}};
-    prefetch_path(source, path, collector.limit);
-    ray_query<scalar, Collector&> query(collector);
-    query.aim();
+  const swept_box<scalar> path{collector.origin, collector.traversal_direction(), {0, 0, 0}};
+  prefetch_path(source, path, collector.limit);
+  ray_query<scalar, Collector&> query(collector);
+  query.aim();
+  if constexpr (std::is_same_v<Source, tree_source<scalar>>) {
+    const swept_box<scalar, no_extent> line{path.origin, path.direction, {}};
     // Where any order will do, only a stored tree gains nothing from following the path.
-    // Its `walk_path` is written out, since each forced-inline layer adds to the compile time.
-    if constexpr (!std::is_same_v<Source, tree_source<scalar>>) {
-      if (!walk_path(source, path, query)) return false;
-    } else if constexpr (Collector::wants_nearest) {
-      if (!walk_along(with_slabs(tag{}, source, path), query)) return false;
-    } else if (!walk_any_order(with_slabs(tag{}, source, path), query)) {
-      return false;
-    }
-  } while (COLLIDRA_UNLIKELY(collector.turn_forward()));
-  return true;
+    if constexpr (Collector::wants_nearest)
+      return walk_along(with_slabs(tag{}, source, line), query);
+    else
+      return walk_any_order(with_slabs(tag{}, source, line), query);
+  } else {
+    return walk_path(source, path, query);
+  }
 }
 
 /// Computes `t`, the barycentric coordinates, the point and the normal. The ray must hit the

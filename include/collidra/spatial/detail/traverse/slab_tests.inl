@@ -2,37 +2,50 @@
 // the triangles themselves, and not by their bounds, asks for them by `with_slabs`. A source other
 // than a stored tree has none.
 
+/// How far a box reaches from its centre along each axis, plus `pad`.
+template <class T>
+COLLIDRA_INLINE lanes<T> reach_along(const vec8<T>& axis, const vec3<T>& half_extent, T pad) {
+  // The share of the size is for the tolerances of the narrow phases.
+  return dot(vec8<T>{abs(axis.x), abs(axis.y), abs(axis.z)}, splat(half_extent)) +
+         splat(pad + max_abs(half_extent) * T{0x1p-9});
+}
+
+template <class T>
+COLLIDRA_INLINE lanes<T> reach_along(const vec8<T>& /*axis*/, no_extent /*point*/, T pad) {
+  return splat(pad);
+}
+
 /// A box, projected on each child's axis.
 template <class T>
 struct slab_gaps {
   lanes<T> to_lo, to_hi;  ///< How far it can move before it enters, and before it has left.
 
+  template <class Extent>
   COLLIDRA_INLINE slab_gaps(const slab8<T>& slab, const vec3<T>& center,
-                            const vec3<T>& half_extent) {
+                            const Extent& half_extent) {
     const vec8<T> axis = load(slab.axis);
-    // The share of the size is for the tolerances of the narrow phases.
-    const T pad = max_abs(center) * slab_rounding<T> + max_abs(half_extent) * T{0x1p-9};
     const lanes<T> at = dot(axis, splat(center));
-    const lanes<T> reach =
-        dot(vec8<T>{abs(axis.x), abs(axis.y), abs(axis.z)}, splat(half_extent)) + splat(pad);
+    const lanes<T> reach = reach_along(axis, half_extent, max_abs(center) * slab_rounding<T>);
     to_lo = lanes<T>::load(slab.lo) - reach - at;
     to_hi = lanes<T>::load(slab.hi) + reach - at;
   }
 };
 
 template <class T>
-COLLIDRA_INLINE bool is_in_slab_range(const vec3<T>& center, const vec3<T>& half_extent) {
-  return max_abs(center) < T{slab_range} && max_abs(half_extent) < T{slab_range};
+COLLIDRA_INLINE bool is_in_slab_range(const vec3<T>& v) {
+  return max_abs(v) < T{slab_range};
 }
+
+COLLIDRA_INLINE bool is_in_slab_range(no_extent /*point*/) { return true; }
 
 /// Raises `keys` to the times at which the path enters the slabs, and returns a bit for each child
 /// that it enters by `limit`. As in `slab_ray`, a NaN arises only for one that it misses.
-template <class T>
-COLLIDRA_NOINLINE unsigned cull_by_slabs(const slabs8<T>& slabs, const swept_box<T>& path, T limit,
-                                         T (&keys)[8]) {
+template <class T, class Extent>
+COLLIDRA_NOINLINE unsigned cull_by_slabs(const slabs8<T>& slabs, const swept_box<T, Extent>& path,
+                                         T limit, T (&keys)[8]) {
   const T speed = max_abs(path.direction);
-  if (!is_in_slab_range(path.origin, path.half_extent) || !(speed < T{slab_range}) ||
-      (speed != 0 && speed < T{1 / slab_range})) {
+  if (!is_in_slab_range(path.origin) || !is_in_slab_range(path.half_extent) ||
+      !(speed < T{slab_range}) || (speed != 0 && speed < T{1 / slab_range})) {
     return 0xFF;
   }
   lanes<T> entry = lanes<T>::load(keys), exit = splat(limit);
@@ -53,7 +66,7 @@ COLLIDRA_NOINLINE unsigned cull_by_slabs(const slabs8<T>& slabs, const swept_box
 template <class T>
 COLLIDRA_NOINLINE unsigned cull_by_slabs(const slabs8<T>& slabs, const bounds<T>& box, T limit,
                                          T (&keys)[8], T scale = 1) {
-  if (!is_in_slab_range(box.lo, box.hi)) return 0xFF;
+  if (!is_in_slab_range(box.lo) || !is_in_slab_range(box.hi)) return 0xFF;
   const vec3<T> center = (box.lo + box.hi) / 2, half_extent = (box.hi - box.lo) / 2;
   lanes<T> squared = splat<T>(0);
   for (const slab8<T>& slab : slabs.each) {

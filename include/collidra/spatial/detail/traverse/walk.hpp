@@ -15,10 +15,15 @@
 namespace collidra::detail {
 
 /// A box whose centre is at `origin + t * direction`, from `t` = 0 on.
-template <class T>
+template <class T, class Extent = vec3<T>>
 struct swept_box {
-  vec3<T> origin, direction, half_extent;
+  vec3<T> origin;
+  alignas(16) vec3<T> direction;  ///< Aligned apart, for the reason given in `ray_range`.
+  Extent half_extent;
 };
+
+/// A ray's `Extent`, which spares the slab test the arithmetic of a box.
+struct no_extent {};
 
 inline namespace COLLIDRA_ISA {
 
