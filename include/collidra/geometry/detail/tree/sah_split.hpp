@@ -32,13 +32,21 @@ COLLIDRA_NOINLINE inline item_run bound_run(const build_item* items, std::uint32
   return run;
 }
 
+/// Through registers, which takes less code than `std::swap` does.
+COLLIDRA_INLINE void swap_items(build_item& a, build_item& b) {
+  const build_box first = a.box(), second = b.box();
+  a.set(second);
+  b.set(first);
+}
+
 /// A run this short gets no more leaves than it must have, which keeps leaves about 90% full.
 inline constexpr std::uint32_t longest_packed_run = 24;
 
 /// Moves the items of one side's partly filled leaf to the other side, those nearest the split
 /// first. Returns the new middle.
-inline std::uint32_t rebalance_for_full_leaves(build_item* items, const item_run& run,
-                                               std::uint32_t middle, int axis) {
+COLLIDRA_NOINLINE inline std::uint32_t rebalance_for_full_leaves(build_item* items,
+                                                                 const item_run& run,
+                                                                 std::uint32_t middle, int axis) {
   const std::uint32_t target = full_leaf_split(run.begin, middle, run.end);
   const bool moves_up = target < middle;
   const float toward = moves_up ? 1 : -1;
@@ -52,9 +60,7 @@ inline std::uint32_t rebalance_for_full_leaves(build_item* items, const item_run
       nearest_center = maximum(nearest_center, center);
     }
     const std::uint32_t edge = moves_up ? --middle : middle++;
-    const build_item moved = items[nearest];
-    items[nearest] = items[edge];
-    items[edge] = moved;
+    swap_items(items[nearest], items[edge]);
   }
   return middle;
 }
@@ -126,7 +132,7 @@ COLLIDRA_NOINLINE inline build_item* partition_items(build_item* first, build_it
     if (front == 0) front = below_in(first) ^ ((1U << block) - 1);
     if (back == 0) back = below_in(last - block);
     while (front != 0 && back != 0)
-      std::swap(first[take_lowest_bit(front)], (last - block)[take_lowest_bit(back)]);
+      swap_items(first[take_lowest_bit(front)], (last - block)[take_lowest_bit(back)]);
     if (last - first > beyond_cache) {
       for (int i = 4 * block; i < 5 * block; i += 2) {
         prefetch(first + i);
@@ -144,7 +150,7 @@ COLLIDRA_NOINLINE inline build_item* partition_items(build_item* first, build_it
     count += is_below;
   }
   for (unsigned front = ~below, back = below >> count; back != 0;)
-    std::swap(first[take_lowest_bit(front)], first[count + take_lowest_bit(back)]);
+    swap_items(first[take_lowest_bit(front)], first[count + take_lowest_bit(back)]);
   return first + count;
 }
 

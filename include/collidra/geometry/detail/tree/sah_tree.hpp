@@ -117,10 +117,11 @@ bool make_sah_tree(const Boxes& boxes, buffer<std::uint32_t, Alloc>& ids,
     make_items(boxes, origin, scale, first, last, items.data());
     parts[i] = bound_run(items.data(), first, last);
   });
-  item_run whole = parts[0];
+  item_run& whole = parts[0];
+  whole.end = count;
   for (std::uint32_t i = 1; i < part_count; ++i) {
-    whole = {0, parts[i].end, merged(whole.box, parts[i].box),
-             merged(whole.centroids, parts[i].centroids)};
+    whole.box = merged(whole.box, parts[i].box);
+    whole.centroids = merged(whole.centroids, parts[i].centroids);
   }
   sah_splitter(items.data(), nodes.data(), ids.data()).split_all(whole, threads);
   return improve_top(items.data(), whole, nodes.data(), ids);
