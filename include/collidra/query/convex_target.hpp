@@ -20,7 +20,7 @@ namespace detail {
 inline namespace COLLIDRA_ISA {
 
 /// From a solid to a point. The gap is infinite if it is beyond `limit`, or if either is not valid.
-inline proximity proximity_to_point(const convex& solid, const dvec3& point, double limit) {
+COLLIDRA_LAZY proximity proximity_to_point(const convex& solid, const dvec3& point, double limit) {
   const convex probe = as_convex(capsule_shape{point, {0, 0, 0}, 0});
   if (!solid.is_valid() || !is_finite(point) || !(limit >= 0)) return out_of_reach;
   const minkowski_difference pair(solid, probe);
@@ -31,8 +31,8 @@ inline proximity proximity_to_point(const convex& solid, const dvec3& point, dou
 }
 
 /// False if they are more than `margin` apart.
-inline bool find_penetration(const convex& target, const convex& shape, double margin,
-                             penetration& out) {
+COLLIDRA_LAZY bool find_penetration(const convex& target, const convex& shape, double margin,
+                                    penetration& out) {
   const minkowski_difference pair(target, shape);
   const proximity found = find_proximity(pair, margin);
   out = {target.center + found.on_target, without_minus_zero(found.normal),

@@ -38,10 +38,10 @@ struct lane_table {
     }
   }
 };
-inline constexpr lane_table lowest_lanes;
 
 /// Takes the four lowest lanes out of `open`.
-COLLIDRA_INLINE lane_choice take_four(unsigned& open) {
+COLLIDRA_LAZY COLLIDRA_INLINE lane_choice take_four(unsigned& open) {
+  static constexpr lane_table lowest_lanes;  // Here, so that it is computed only if it is used.
   const auto& row = lowest_lanes.rows[open];
   open = row.rest;
   return {row.lane_bytes, row.used};

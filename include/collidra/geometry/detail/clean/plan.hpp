@@ -77,7 +77,7 @@ inline bool has_zero_area(const corners<double>& triangle) {
 }
 
 /// A canonical form: the same for all three rotations of a triangle's corners.
-inline triangle_indices least_rotation(const triangle_indices& triangle) {
+COLLIDRA_LAZY triangle_indices least_rotation(const triangle_indices& triangle) {
   const auto [a, b, c] = triangle;
   return minimum(minimum(triangle, {b, c, a}), {c, a, b});
 }

@@ -67,8 +67,8 @@ COLLIDRA_NOINLINE bool find_penetration(const minkowski_difference& pair, const 
 }
 
 /// GJK and EPA again from where they ended, by arithmetic that no sliver misleads.
-COLLIDRA_NOINLINE inline proximity search_carefully(const minkowski_difference& pair,
-                                                    simplex corners) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE proximity search_carefully(const minkowski_difference& pair,
+                                                           simplex corners) {
   for (int step = 0;; ++step) {
     const simplex_foot foot = nearest_foot(corners);
     const bool is_enclosed = corners.count == 4 && foot.distance > pair.noise &&
@@ -92,7 +92,7 @@ COLLIDRA_NOINLINE inline proximity search_carefully(const minkowski_difference& 
 }
 
 /// By GJK, and EPA where the cores meet. Their answer stands only if it is proved.
-inline proximity search_cores(const minkowski_difference& pair, double limit) {
+COLLIDRA_LAZY proximity search_cores(const minkowski_difference& pair, double limit) {
   gjk_search search;
   const gjk_outcome outcome = search.run(pair, limit, pair.noise);
   if (outcome == gjk_outcome::beyond) return out_of_reach;
@@ -125,7 +125,7 @@ inline proximity search_cores(const minkowski_difference& pair, double limit) {
   return found;
 }
 
-inline proximity proximity_of_cores(const minkowski_difference& pair, double limit) {
+COLLIDRA_LAZY proximity proximity_of_cores(const minkowski_difference& pair, double limit) {
   const convex &target = pair.target, &shape = pair.shape;
   proximity found{0, {0, 0, 0}, {0, 0, 0}};
   if (target.kind == convex_kind::segment && shape.kind == convex_kind::segment) {
@@ -142,7 +142,8 @@ inline proximity proximity_of_cores(const minkowski_difference& pair, double lim
 }
 
 /// Where they are more than `limit` apart, the gap may be infinite instead.
-COLLIDRA_NOINLINE inline proximity find_proximity(const minkowski_difference& pair, double limit) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE proximity find_proximity(const minkowski_difference& pair,
+                                                         double limit) {
   if (pair.target.is_point() && pair.shape.kind != convex_kind::segment) {
     const proximity seen = find_proximity(pair.reversed(), limit);
     return {seen.gap, -seen.normal, -seen.normal * pair.target.radius};
@@ -160,7 +161,7 @@ COLLIDRA_INLINE bool is_within(const minkowski_difference& pair, double gap, dou
 }
 
 /// Agrees with `find_proximity`, but stops as soon as it knows.
-inline bool shapes_overlap(const minkowski_difference& pair) {
+COLLIDRA_LAZY bool shapes_overlap(const minkowski_difference& pair) {
   const bool has_no_closed_form = pair.target.kind == convex_kind::hull && pair.radius == 0;
   if (!has_no_closed_form &&
       (pair.target.kind == convex_kind::segment || pair.shape.kind == convex_kind::segment)) {

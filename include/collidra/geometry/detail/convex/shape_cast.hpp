@@ -90,8 +90,8 @@ inline bool surely_overlap(minkowski_difference pair, double depth) {
 /// Whether a shape that touches at `time` only slides by, as a crate does from one block of a floor
 /// to the next. If any plane lets it, the shortest way out of all that it sweeps is across that
 /// one.
-COLLIDRA_NOINLINE inline bool only_grazes(const minkowski_difference& pair,
-                                          const sweep_motion& motion, double time) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE bool only_grazes(const minkowski_difference& pair,
+                                                 const sweep_motion& motion, double time) {
   const dvec3 size = pair.target.reach() + pair.shape.reach();
   minkowski_difference swept = pair;
   swept.sweep = motion.path * time + normalized(motion.path) * length(size);
@@ -104,8 +104,8 @@ COLLIDRA_NOINLINE inline bool only_grazes(const minkowski_difference& pair,
 
 /// The first touch up to the time `limit`. A shape that rests on the target, or slides along it,
 /// does not run into it.
-COLLIDRA_NOINLINE inline impact find_impact(const minkowski_difference& pair,
-                                            const sweep_motion& motion, double limit) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE impact find_impact(const minkowski_difference& pair,
+                                                   const sweep_motion& motion, double limit) {
   advancing_search search;
   const bool is_round = pair.radius > mul(pair.noise, least_sure_offset);
   if (is_round && pair.target.kind == convex_kind::segment &&

@@ -97,7 +97,7 @@ struct solid_box {
 struct solid_convex : convex {
   COLLIDRA_INLINE ray_entry entry(const line_range& line) const { return find_entry(line, *this); }
 
-  bool holds(const dvec3& point) const {
+  COLLIDRA_LAZY bool holds(const dvec3& point) const {
     if (has_plane_blocks(*this)) {
       const dvec3 local = transposed_times(axes, point);
       return is_no_longer(point, mul(hull->radius, 1 + 0x1p-10)) &&

@@ -30,7 +30,8 @@ COLLIDRA_INLINE bool are_stout_hulls(const minkowski_difference& pair) {
 }
 
 /// As `search_cores`. False if it is not sure, as where they barely touch or overlap deeply.
-COLLIDRA_INLINE bool measure_hulls(const minkowski_difference& pair, double limit, proximity& out) {
+COLLIDRA_LAZY COLLIDRA_INLINE bool measure_hulls(const minkowski_difference& pair, double limit,
+                                                 proximity& out) {
   return on_active_backend([&](auto tag) { return measure_hulls(tag, pair, limit, out); });
 }
 

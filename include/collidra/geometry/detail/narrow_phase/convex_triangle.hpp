@@ -9,9 +9,9 @@ inline namespace COLLIDRA_ISA {
 
 /// Beyond `limit`, the gap may be infinite instead. Of two ways out that are as short, the one to
 /// the triangle's front wins.
-COLLIDRA_NOINLINE inline proximity proximity_to_triangle(const convex& shape,
-                                                         const corners<double>& triangle,
-                                                         double limit) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE proximity proximity_to_triangle(const convex& shape,
+                                                                const corners<double>& triangle,
+                                                                double limit) {
   const convex target = as_convex(triangle, shape.center);
   const minkowski_difference pair(target, shape);
   // Most triangles that are out of reach are so along their normal.
@@ -28,8 +28,9 @@ COLLIDRA_NOINLINE inline proximity proximity_to_triangle(const convex& shape,
 
 /// Whether `proximity_to_triangle` gives a gap of at most `limit`, which is mere rounding. It needs
 /// no penetration depth.
-COLLIDRA_NOINLINE inline bool touches_triangle(const convex& shape, const corners<double>& triangle,
-                                               double limit) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE bool touches_triangle(const convex& shape,
+                                                      const corners<double>& triangle,
+                                                      double limit) {
   const convex target = as_convex(triangle, shape.center);
   const minkowski_difference pair(target, shape);
   gjk_search search;
@@ -61,9 +62,10 @@ inline dvec3 contact_point(const convex& shape, const corners<double>& triangle,
   return deepest_shared_point(shape, triangle, normal);
 }
 
-COLLIDRA_NOINLINE inline impact impact_on_triangle(const convex& shape,
-                                                   const corners<double>& triangle,
-                                                   const sweep_motion& motion, double limit) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE impact impact_on_triangle(const convex& shape,
+                                                          const corners<double>& triangle,
+                                                          const sweep_motion& motion,
+                                                          double limit) {
   const convex target = as_convex(triangle, shape.center);
   const minkowski_difference pair(target, shape);
   const dvec3 front = normalized(area_normal(triangle));

@@ -32,8 +32,8 @@ public:
     return (t.noise() + four(mul(max_abs(solid.reach()), relative_noise))) * four(2);
   }
 
-  COLLIDRA_INLINE void try_axes(const quad_triangles& world, unsigned wanted,
-                                greatest_separation& test) const {
+  COLLIDRA_LAZY COLLIDRA_INLINE void try_axes(const quad_triangles& world, unsigned wanted,
+                                              greatest_separation& test) const {
     try_triangle(world, test);
     if ((wanted & test.open()) == 0) return;
     const quad_triangles t = into_frame(axes, world);
@@ -45,8 +45,8 @@ public:
   }
 
   /// Only an axis that parts them at the time of entry so far can change the outcome.
-  COLLIDRA_NOINLINE void try_axes(const quad_triangles& world, unsigned wanted,
-                                  overlap_times& result) const {
+  COLLIDRA_LAZY COLLIDRA_NOINLINE void try_axes(const quad_triangles& world, unsigned wanted,
+                                                overlap_times& result) const {
     overlap_times times = result;  // A copy can stay in registers.
     try_triangle(world, times);
     if ((wanted & times.open()) != 0) {

@@ -24,13 +24,13 @@ public:
   void clear() { count_ = 0; }
 
   /// Replaces `motion` with the nearest that is allowed. False if none is.
-  bool project(dvec3& motion) const {
+  COLLIDRA_LAZY bool project(dvec3& motion) const {
     dvec3 basis[3] = {};
     return project<0>(motion, count_, basis, mul(max_abs(motion), 0x1p-40));
   }
 
   /// For planes through the origin, which always allow it to stand still.
-  dvec3 clip(dvec3 motion) const { return project(motion) ? motion : dvec3{0, 0, 0}; }
+  COLLIDRA_LAZY dvec3 clip(dvec3 motion) const { return project(motion) ? motion : dvec3{0, 0, 0}; }
 
 private:
   struct plane {

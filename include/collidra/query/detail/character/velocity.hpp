@@ -13,8 +13,8 @@ struct velocity_parts {
 };
 
 /// What is left after a tick's hits. `rise` is the speed at which it really rose.
-inline velocity_parts after_hits(velocity_parts v, const hit_list& hits, const slope_limit& slopes,
-                                 double rise) {
+COLLIDRA_LAZY velocity_parts after_hits(velocity_parts v, const hit_list& hits,
+                                        const slope_limit& slopes, double rise) {
   clip_planes walls;
   for (const hit_list::hit& hit : hits) {
     if (hit.kind == hit_kind::ceiling) v.climb = minimum(v.climb, 0);
@@ -27,7 +27,7 @@ inline velocity_parts after_hits(velocity_parts v, const hit_list& hits, const s
 }
 
 /// A falling velocity, turned down the steep slopes that it met.
-inline dvec3 down_slopes(const dvec3& falling, const hit_list& hits) {
+COLLIDRA_LAZY dvec3 down_slopes(const dvec3& falling, const hit_list& hits) {
   clip_planes surfaces;
   for (const hit_list::hit& hit : hits) {
     if (hit.kind == hit_kind::wall && !surfaces.is_full()) surfaces.add(hit.normal);

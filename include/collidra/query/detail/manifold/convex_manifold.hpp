@@ -50,8 +50,8 @@ COLLIDRA_INLINE void prefetch_fans(const convex& shape) {
 }
 
 /// False if they are more than `margin` apart. The points are yet to be reduced.
-COLLIDRA_NOINLINE inline bool find_patch(const minkowski_difference& pair, double margin,
-                                         patch& out) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE bool find_patch(const minkowski_difference& pair, double margin,
+                                                patch& out) {
   if (are_rigid_boxes(pair)) {
     const double gap = clip_boxes(pair, nullptr, margin, out);
     if (!is_within(pair, gap, margin)) return false;

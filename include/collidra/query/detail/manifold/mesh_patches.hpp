@@ -81,7 +81,7 @@ public:
   }
 
   /// `normal` is the contact's own, or what smoothing made of it. False if the visitor has stopped.
-  COLLIDRA_NOINLINE bool add(const triangle_contact& found, const dvec3& normal) {
+  COLLIDRA_LAZY COLLIDRA_NOINLINE bool add(const triangle_contact& found, const dvec3& normal) {
     slot made;
     start(made, found, normal);
     clip(found, made.points, [&](feature_clipper& clipper) {
@@ -109,7 +109,7 @@ public:
   }
 
   /// Reports the patches that are left. False if the visitor has stopped.
-  COLLIDRA_NOINLINE bool finish() {
+  COLLIDRA_LAZY COLLIDRA_NOINLINE bool finish() {
     if (!add_unreached()) return false;
     for (int i = 0; i < count_; ++i) {
       if (!is_redundant(i) && !report(i)) return false;
@@ -138,7 +138,7 @@ private:
 
   /// No way out of a triangle is shorter than its own. Clipping still finds less where the shape's
   /// face is a polygon within a rim, or is thinned out, and no neighbour need make up for that.
-  bool add_unreached() {
+  COLLIDRA_LAZY bool add_unreached() {
     const triangle_contact& found = unreached_;
     if (found.own.depth <= deepest_ + found.slack + mul(size_, 0x1p-14)) return true;
     slot made;
@@ -167,7 +167,7 @@ private:
   }
 
   /// A contact's point is within the shape, and so need not be the one over the deepest of a rim.
-  dvec3 witness_of(const triangle_contact& found) const {
+  COLLIDRA_LAZY dvec3 witness_of(const triangle_contact& found) const {
     if (!shape_.is_curved() || found.own.depth <= 0) return found.own.point;
     return proximity_to_triangle(shape_, found.triangle, infinity<double>).on_target;
   }

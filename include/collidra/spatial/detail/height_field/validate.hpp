@@ -26,9 +26,9 @@ inline constexpr T greatest_height = largest<T> / 4;
 
 inline namespace COLLIDRA_ISA {
 
-inline result<void> validate_field_size(std::size_t columns, std::size_t rows,
-                                        std::size_t sample_count, std::size_t sample_bytes,
-                                        const height_field_options& options) {
+COLLIDRA_LAZY result<void> validate_field_size(std::size_t columns, std::size_t rows,
+                                               std::size_t sample_count, std::size_t sample_bytes,
+                                               const height_field_options& options) {
   if (columns < 2 || rows < 2) {
     return fail(errc::too_few_points, nowhere, "a height field needs 2 x 2 samples, but has ",
                 columns, " x ", rows);
