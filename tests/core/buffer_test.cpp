@@ -200,4 +200,20 @@ TEST_CASE("an element's exception passes through a buffer, and nothing leaks") {
   CHECK(scarce::alive == 0);
 }
 
+// The third one made throws, and there is nothing to destroy.
+struct third_throws {
+  static inline int made = 0;
+
+  third_throws() {
+    if (++made == 3) throw std::bad_alloc();
+  }
+};
+
+TEST_CASE("a buffer of plain elements keeps its size when making one throws") {
+  buffer<third_throws> elements;
+  REQUIRE(elements.resize(1));
+  CHECK_THROWS_AS(elements.resize(5), std::bad_alloc);
+  CHECK(elements.size() == 1);
+}
+
 }  // namespace buffer_test
