@@ -103,6 +103,35 @@ TEST_CASE("A refit moves the slabs, even to where they cannot be fitted") {
   }
 }
 
+TEST_CASE("Slabs lose no triangle whose size underflows in their axes") {
+  const test_mesh<> pipes = turned_pipes(settings[0]);
+  const std::size_t count = pipes.triangles.size();
+  test_mesh<> mesh;
+  for (std::size_t id = 0; id < count; ++id)
+    mesh.add(pipes.corner(id, 0), pipes.corner(id, 1), pipes.corner(id, 2));
+  auto tree = build_bvh(mesh.view());
+  REQUIRE(has_slabs(*tree));
+
+  // Specks across the x axis, one at each whole number. The eighth power of their size is about
+  // the least `double`.
+  for (int step = 8; step < 32; ++step) {
+    const float size = static_cast<float>(step) * 0x1p-140F;
+    for (std::size_t id = 0; id < count; ++id) {
+      const auto x = static_cast<float>(id);
+      mesh.points[3 * id] = {x, -size, -2 * size};
+      mesh.points[3 * id + 1] = {x, 3 * size, size};
+      mesh.points[3 * id + 2] = {x, -size, 2 * size};
+    }
+    REQUIRE(tree->refit());
+    std::size_t wrong = 0;
+    for (std::size_t id = 0; id < count; id += 3) {
+      const fvec3 beside{static_cast<float>(id) + 0.49F, 0, 0};
+      wrong += closest_point(*tree, beside, test_options{})->triangle != id;
+    }
+    CHECK(wrong == 0);
+  }
+}
+
 TEST_CASE("Meshes whose boxes are tight get no slabs") {
   for (const test_mesh<>& mesh : {support::moved<float>(support::pipes(3), 1),
                                   support::rough_ball(3, 0.1, 1), support::triangle_soup(500, 1)}) {

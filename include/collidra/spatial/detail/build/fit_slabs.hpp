@@ -34,7 +34,7 @@ private:
 };
 
 /// Sets two axes, rounded to `T`, across the longest edge of the largest triangle. They stay zero
-/// if it is too thin to give a direction.
+/// if it is too small or too thin to give a direction.
 template <class T>
 void find_slab_axes(const tree_source<T>& tree, tree_link link, unsigned lane, slabs8<T>& slabs) {
   dvec3 normal{0, 0, 0}, edges[3] = {};
@@ -61,7 +61,7 @@ void find_slab_axes(const tree_source<T>& tree, tree_link link, unsigned lane, s
     if (squared > longest) edge = &other;
     longest = maximum(longest, squared);
   }
-  if (!(square_root(most) > longest * 0x1p-30)) return;
+  if (!(longest > 1 / (slab_range * slab_range) && square_root(most) > longest * 0x1p-30)) return;
   // Each axis is square to the edge and to the direction before it.
   for (slab8<T>& slab : slabs.each) {
     normal = cross(normal, *edge);
