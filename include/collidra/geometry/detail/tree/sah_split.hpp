@@ -43,7 +43,7 @@ COLLIDRA_INLINE void swap_items(build_item& a, build_item& b) {
 inline constexpr std::uint32_t longest_packed_run = 24;
 
 /// Moves the items of one side's partly filled leaf to the other side, those nearest the split
-/// first. Returns the new middle.
+/// first. Returns the new middle. It compiles sooner out of line, and runs no slower.
 COLLIDRA_NOINLINE inline std::uint32_t rebalance_for_full_leaves(build_item* items,
                                                                  const item_run& run,
                                                                  std::uint32_t middle, int axis) {
