@@ -7,7 +7,6 @@
 #include <type_traits>
 
 #include "config.hpp"
-#include "detail/private_access.hpp"
 
 namespace collidra {
 
@@ -95,8 +94,6 @@ public:
   COLLIDRA_INLINE const char* message() const COLLIDRA_LIFETIMEBOUND { return text_; }
 
 private:
-  friend detail::private_access;
-
   // Byte by byte through volatile, so that no instruction set's vector copy is compiled in.
   COLLIDRA_PER_ISA COLLIDRA_NOINLINE void append(std::string_view piece) {
     volatile char* const text = text_;
@@ -139,13 +136,10 @@ constexpr position at_byte(std::uint64_t byte) { return {position_unit::byte, by
 constexpr position at_point(std::uint64_t point) { return {position_unit::point, point}; }
 constexpr position at_triangle(std::uint64_t id) { return {position_unit::triangle, id}; }
 
-/// Makes an error out of line, to keep the cost of failing off the path that succeeds. It appends
-/// the pieces itself, since each instantiation of a constructor is compiled three times.
+/// Makes an error out of line, to keep the cost of failing off the path that succeeds.
 template <class... Pieces>
 COLLIDRA_NOINLINE error fail(errc code, position where, Pieces... pieces) {
-  error made(code, where);
-  (private_access::append(made, pieces), ...);
-  return made;
+  return error(code, where, pieces...);
 }
 
 inline error out_of_memory() { return fail(errc::out_of_memory, nowhere, "out of memory"); }

@@ -16,11 +16,6 @@ struct private_access {
   static COLLIDRA_INLINE const auto& parts_of(const Type& whole) {
     return whole.parts_;
   }
-
-  template <class Type, class Piece>
-  static COLLIDRA_INLINE void append(Type& whole, Piece piece) {
-    whole.append(piece);
-  }
 };
 
 }  // namespace collidra::detail
