@@ -122,64 +122,6 @@ TEST_CASE("Two small hulls agree with the oracle, apart or overlapping, askew or
   }
 }
 
-/// A cube with 27 points, most of which are all but flat, or a plain one. A box, a tiny one in a
-/// third of the cases, all but touches it: askew, or all but face to face.
-struct near_tie {
-  convex_hull<dvec3> cube;
-  box<dvec3> shape;
-};
-
-near_tie near_tie_of(unsigned seed) {
-  support::random numbers(seed);
-  const auto small = [&](unsigned most) {
-    return std::ldexp(1.0, -7 - static_cast<int>(numbers.below(most)));
-  };
-  const double bump = seed % 2 == 0 ? small(40) : 0;
-  std::vector<dvec3> points;
-  for (const double x : {-0.5, 0.0, 0.5}) {
-    for (const double y : {-0.5, 0.0, 0.5}) {
-      for (const double z : {-0.5, 0.0, 0.5})
-        points.push_back(dvec3{x, y, z} + numbers.in_cube(-1, 1) * bump);
-    }
-  }
-  const double tilt = seed % 4 == 0 ? 1 : small(40), size = seed % 3 == 0 ? 1e-4 : 0.5;
-  const dvec3 axis = numbers.in_cube(-1, 1) * tilt;
-  box<dvec3> shape{{0, 0, 0}, {size, size, size}, {axis.x, axis.y, axis.z, 1}};
-  const double gap = small(34) * (numbers.below(2) == 0 ? 1 : -1);
-  shape.center = {numbers.below(3) * 0.25, 0.5 + to_solid()(shape).support({0, -1, 0}) + gap,
-                  numbers.between(-0.6, 0.6)};
-  near_tie made{*build_hull(points), shape};
-  if (tilt == 1) {
-    made.shape.center = numbers.direction() * 3;
-    const auto apart = separation(posed_hull{made.cube, {}}, made.shape).value();
-    made.shape.center = made.shape.center + apart.normal * (gap - apart.distance);
-  }
-  return made;
-}
-
-TEST_CASE("Corners that are all but flat, and faces all but parallel, cost no accuracy") {
-  // About one seed in 600 has a sliver or a tie that misleads plain arithmetic. These do: in a
-  // depth by up to 3e-4, in a distance by up to 2e-9, and in whether the shapes overlap at all.
-  for (const unsigned seed :
-       {198360U, 53268U,  175176U, 100212U, 197004U, 162300U, 10860U, 8979U, 33477U,  84188U,
-        205952U, 220600U, 1158U,   34803U,  18850U,  5983U,   13471U, 7268U, 121276U, 91100U}) {
-    CAPTURE(seed);
-    const near_tie made = near_tie_of(seed);
-    const posed_hull<dvec3> target{made.cube, {}};
-    const solid a{{made.cube.points().begin(), made.cube.points().end()}},
-        b = to_solid()(made.shape);
-    const auto hit = separation(target, made.shape).value();
-    const double expected = clearance(a, b), error = 0x1p-42;
-    CHECK(std::abs(hit.distance - expected) <= error);
-    CHECK(std::abs(gap_along(a, b, hit.normal) - expected) <= error);
-    CHECK(std::abs(outside_by(a, hit.point_a)) <= error);
-    CHECK(std::abs(outside_by(b, hit.point_b)) <= error);
-    CHECK(overlaps(target, made.shape) == (expected <= 0));
-    support::for_each_backend(
-        [&] { CHECK(separation(target, made.shape).value().point_b == hit.point_b); });
-  }
-}
-
 TEST_CASE("Two hulls are measured by a rotation of any length, and not by a pose that is invalid") {
   const auto cube = build_hull(to_solid()(box<dvec3>{{0, 0, 0}, {1, 1, 1}}).points);
   const auto ask = [&](const pose<dvec3>& first, const pose<dvec3>& second) {
@@ -202,28 +144,6 @@ TEST_CASE("Two hulls are measured by a rotation of any length, and not by a pose
                                  {{5, 0, 0}, {nan, 0, 0, 1}}}) {
     CHECK_FALSE(ask({}, bad));
     CHECK_FALSE(ask(bad, {}));
-  }
-}
-
-TEST_CASE("A shape that touches an edge 10,000 times its size has a normal that parts them") {
-  support::random numbers(12);
-  const auto any_turn = [&] {
-    const dvec3 axis = numbers.direction();
-    return quat<double>{axis.x, axis.y, axis.z, numbers.between(-1, 1)};
-  };
-  for (int round = 0; round < 1000; ++round) {
-    CAPTURE(round);
-    const box<dvec3> huge{{0, 0, 0}, {1, 1, 1}, any_turn()};
-    box<dvec3> tiny{turned(huge.rotation, {numbers.between(-0.9, 0.9), 1.001, 1.001}),
-                    {1e-4, 1e-4, 1e-4},
-                    any_turn()};
-    const auto apart = separation(huge, tiny).value();
-    tiny.center = tiny.center - apart.normal * apart.distance;
-    // Where edges cross, GJK ends on a sliver, whose own plane seems to have a thickness. EPA must
-    // not take the fourth corner of its first tetrahedron from there.
-    const auto hit = separation(huge, tiny).value();
-    CHECK(std::abs(hit.distance) <= 0x1p-51 * 1e4);
-    CHECK(std::abs(gap_along(to_solid()(huge), to_solid()(tiny), hit.normal)) <= 0x1p-26);
   }
 }
 

@@ -88,7 +88,7 @@ inline ray_entry enter_planes(const line_range& line, const convex& shape) {
   return {minimum(start + entry.t, line.max_t), times(shape.axes, entry.normal)};
 }
 
-inline ray_entry enter_hull(line_range line, const convex& hull) {
+COLLIDRA_LAZY ray_entry enter_hull(line_range line, const convex& hull) {
   if (has_plane_blocks(hull)) return enter_planes(line, hull);
   clip_to_box(line, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
               hull.reach() * (1 + 0x1p-10) + dvec3{1, 1, 1} * mul(max_abs(hull.reach()), 0x1p-10));
@@ -122,7 +122,7 @@ inline ray_entry enter_stretched(const line_range& world, const convex& shape) {
 }
 
 /// The line is measured from the shape's centre.
-COLLIDRA_NOINLINE inline ray_entry find_entry(const line_range& line, const convex& shape) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE ray_entry find_entry(const line_range& line, const convex& shape) {
   if (shape.kind == convex_kind::segment) return enter_capsule(line, shape.axes.y, shape.radius);
   if (shape.kind == convex_kind::hull) return enter_hull(line, shape);
   return shape.is_rigid ? enter_solid(line, shape) : enter_stretched(line, shape);

@@ -22,10 +22,12 @@ enum class cast_outcome : std::uint8_t { misses, hits, undecided };
 struct advancing_search {
   simplex corners;  ///< Of the difference as it is at `time`.
   double time = 0;
-  dvec3 normal = {0, 0, 0};  ///< Of the last plane; zero if the shapes meet from the start.
+  dvec3 normal = {0, 0, 0};     ///< Of the last plane; zero if the shapes meet from the start.
+  dvec3 on_target = {0, 0, 0};  ///< Where its core is nearest at `time`.
 
   /// False if they do not meet by the time `limit`.
-  COLLIDRA_INLINE bool run(const minkowski_difference& pair, const dvec3& path, double limit);
+  COLLIDRA_LAZY COLLIDRA_INLINE bool run(const minkowski_difference& pair, const dvec3& path,
+                                         double limit);
 
   /// Whether the origin is more than `margin` within the edges of a face of the difference.
   bool lands_on_face(double margin) const {
@@ -50,9 +52,31 @@ struct advancing_search {
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
 
+/// Goes on from where a sliver misled the search, by distances that are proved (conservative
+/// advancement: Mirtich, "Impulse-based dynamic simulation of rigid body systems", 1996).
+COLLIDRA_LAZY COLLIDRA_NOINLINE bool advance_carefully(const minkowski_difference& pair,
+                                                       const dvec3& path, double limit,
+                                                       advancing_search& search) {
+  search.corners.count = 0;
+  minkowski_difference moved = pair;
+  for (int step = 0; step < most_gjk_steps; ++step) {
+    moved.offset = pair.offset + path * search.time;
+    const proximity cores = search_cores(moved, infinity<double>);
+    search.on_target = cores.on_target;
+    const double gap = moved.gap_along(cores.normal), approach = -dot(cores.normal, path);
+    if (!(gap > pair.noise)) break;
+    if (!(approach > 0)) return false;
+    search.normal = cores.normal;
+    search.time += gap / approach;
+    if (search.time > limit) return false;
+  }
+  return true;
+}
+
+template <int>
 COLLIDRA_INLINE bool advancing_search::run(const minkowski_difference& pair, const dvec3& path,
                                            double limit) {
-  return on_active_backend([&](auto tag) {
+  const bool may_meet = on_active_backend([&](auto tag) {
     // GJK is the quicker to tell that shapes are moving apart.
     const cast_outcome outcome = pair.radius == 0 && dot(pair.middle(), path) < 0
                                      ? run_portal(tag, pair, path, limit, *this)
@@ -60,6 +84,14 @@ COLLIDRA_INLINE bool advancing_search::run(const minkowski_difference& pair, con
     return outcome == cast_outcome::undecided ? run_advancing(tag, pair, path, limit, *this)
                                               : outcome == cast_outcome::hits;
   });
+  if (!may_meet) return false;
+  // A plane has kept them apart until `time`. A point of the difference proves that they touch
+  // then.
+  const minkowski_point nearest = corners.nearest();
+  const double most = pair.radius + pair.allowance();
+  on_target = nearest.on_target;
+  return dot(nearest.at, nearest.at) <= mul(most, most) ||
+         advance_carefully(pair, path, limit, *this);
 }
 
 /// Whether a plane keeps the shapes apart, but for rounding, all along the motion.
@@ -130,7 +162,7 @@ COLLIDRA_LAZY COLLIDRA_NOINLINE impact find_impact(const minkowski_difference& p
     const proximity touching = find_proximity(arrived, infinity<double>);
     found = {search.time, touching.normal, touching.on_target};
   } else {
-    found.on_target = search.corners.witness() + search.normal * pair.target.radius;
+    found.on_target = search.on_target + search.normal * pair.target.radius;
   }
   const double approach = -dot(found.normal, motion.path);
   if (approach <= motion.least_approach) return no_impact;
