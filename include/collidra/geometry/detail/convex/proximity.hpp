@@ -17,8 +17,8 @@ inline proximity proximity_from(const gjk_search& search) {
 /// Where EPA runs out of room, as it can on curved sides, its normal is near the best one. Moving
 /// the shape just clear along it, and taking the direction of their distance, never deepens it.
 /// Along a ridge that is all but level those steps are tiny, so each success doubles the next.
-COLLIDRA_NOINLINE inline proximity refine_penetration(const minkowski_difference& pair,
-                                                      proximity found) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE proximity refine_penetration(const minkowski_difference& pair,
+                                                             proximity found) {
   constexpr int most_rounds = 48;
   const double clearance = mul(pair.noise, 0x1p30);
   const auto gap_along = [&](const dvec3& normal) { return dot(normal, pair.support(normal).at); };

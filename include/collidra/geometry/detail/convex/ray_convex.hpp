@@ -77,7 +77,7 @@ COLLIDRA_INLINE bool has_plane_blocks(const convex& shape) {
 }
 
 /// The ray starts afresh on a ball around the hull, so that only the hull's size sets the noise.
-inline ray_entry enter_planes(const line_range& line, const convex& shape) {
+COLLIDRA_LAZY ray_entry enter_planes(const line_range& line, const convex& shape) {
   const double start = enter_ball(line, mul(shape.hull->radius, 1 + 0x1p-10)).t;
   if (!(start <= line.max_t)) return ray_misses;
   const dvec3 from = transposed_times(shape.axes, line.at(start)),

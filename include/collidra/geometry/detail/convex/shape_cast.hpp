@@ -109,7 +109,7 @@ COLLIDRA_INLINE double inner_radius(const convex& shape) {
 
 /// True only if the cores overlap by more than `depth`. They do if they still meet when both are
 /// shrunk a little, which is to move them apart, and GJK tells that far sooner than EPA would.
-inline bool surely_overlap(minkowski_difference pair, double depth) {
+COLLIDRA_LAZY bool surely_overlap(minkowski_difference pair, double depth) {
   constexpr double shrinkage = 0x1p-9;
   if (!(mul(inner_radius(pair.target) + inner_radius(pair.shape), shrinkage) > 2 * depth))
     return false;

@@ -95,7 +95,9 @@ struct solid_box {
 
 /// A hull, or a shape that is already a `convex`.
 struct solid_convex : convex {
-  COLLIDRA_INLINE ray_entry entry(const line_range& line) const { return find_entry(line, *this); }
+  COLLIDRA_LAZY COLLIDRA_INLINE ray_entry entry(const line_range& line) const {
+    return find_entry(line, *this);
+  }
 
   COLLIDRA_LAZY bool holds(const dvec3& point) const {
     if (has_plane_blocks(*this)) {

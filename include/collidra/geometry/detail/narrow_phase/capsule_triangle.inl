@@ -51,9 +51,10 @@ COLLIDRA_LAZY COLLIDRA_NOINLINE void recompute_normals(const capsule_shape& shap
   }
 }
 
-COLLIDRA_INLINE void collide_from(const quad_closest& nearest, const capsule_shape& shape,
-                                  const quad_triangles& t, unsigned wanted, double margin,
-                                  quad_contacts& found) {
+COLLIDRA_LAZY COLLIDRA_INLINE void collide_from(const quad_closest& nearest,
+                                                const capsule_shape& shape, const quad_triangles& t,
+                                                unsigned wanted, double margin,
+                                                quad_contacts& found) {
   const quad distance = square_root(nearest.squared), noise = t.noise();
   found.gap = distance - four(shape.radius);
   found.normal = nearest.offset * (four(-1) / distance);

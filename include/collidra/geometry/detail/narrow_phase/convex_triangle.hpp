@@ -41,8 +41,9 @@ COLLIDRA_LAZY COLLIDRA_NOINLINE bool touches_triangle(const convex& shape,
 }
 
 /// A point of the triangle that is within the shape: `witness` if that is one.
-COLLIDRA_NOINLINE inline dvec3 shared_point(const convex& shape, const corners<double>& triangle,
-                                            const dvec3& witness) {
+COLLIDRA_LAZY COLLIDRA_NOINLINE dvec3 shared_point(const convex& shape,
+                                                   const corners<double>& triangle,
+                                                   const dvec3& witness) {
   const convex target = as_convex(triangle, shape.center);
   const minkowski_difference pair(target, shape);
   const convex point = as_convex(corners<double>{witness, witness, witness}, shape.center);
@@ -54,8 +55,8 @@ COLLIDRA_NOINLINE inline dvec3 shared_point(const convex& shape, const corners<d
 }
 
 /// The point of a contact along `normal`. A small solid hull gives the middle of a flat contact.
-inline dvec3 contact_point(const convex& shape, const corners<double>& triangle,
-                           const dvec3& normal, const dvec3& witness) {
+COLLIDRA_LAZY dvec3 contact_point(const convex& shape, const corners<double>& triangle,
+                                  const dvec3& normal, const dvec3& witness) {
   const bool has_few_faces =
       shape.kind == convex_kind::hull && shape.hull->facet_count >= 4 && shape.hull->stride == 1;
   if (!has_few_faces) return clamped_to_bounds(triangle, shared_point(shape, triangle, witness));

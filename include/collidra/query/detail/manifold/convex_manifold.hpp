@@ -16,14 +16,14 @@ COLLIDRA_INLINE bool are_rigid_boxes(const minkowski_difference& pair) {
          pair.target.is_rigid && pair.shape.is_rigid;
 }
 
-COLLIDRA_INLINE double clip_boxes(const minkowski_difference& pair, const dvec3* normal,
-                                  double margin, patch& out) {
+COLLIDRA_LAZY COLLIDRA_INLINE double clip_boxes(const minkowski_difference& pair,
+                                                const dvec3* normal, double margin, patch& out) {
   return on_active_backend([&](auto tag) { return clip_boxes(tag, pair, normal, margin, out); });
 }
 
 /// Fills `out` with the points along a normal. `witness` is added if none of them is as deep.
-inline void clip_pair(const minkowski_difference& pair, const dvec3& normal, double margin,
-                      const proximity* witness, patch& out) {
+COLLIDRA_LAZY void clip_pair(const minkowski_difference& pair, const dvec3& normal, double margin,
+                             const proximity* witness, patch& out) {
   feature of_target, of_shape;
   of_target.find(pair.target, normal, -pair.offset, target_owner,
                  witness ? witness->facets[0] : no_facet);

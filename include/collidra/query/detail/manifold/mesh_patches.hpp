@@ -61,8 +61,8 @@ public:
   /// Deals with a triangle if that needs no contact, and so no look at its neighbours. `depth` is
   /// that of its contact if it is deep, and else zero. It `is_cleared` if it is no deeper than a
   /// deep patch, and below its `cleared_level`.
-  COLLIDRA_NOINLINE bool settle_without_contact(const triangle_contact& found, double depth,
-                                                bool is_cleared) {
+  COLLIDRA_LAZY COLLIDRA_NOINLINE bool settle_without_contact(const triangle_contact& found,
+                                                              double depth, bool is_cleared) {
     bool is_coplanar = false;
     for (int i = 0; i < count_; ++i) {
       slot& other = slots_[i];
@@ -161,7 +161,7 @@ private:
     use(clipper);
   }
 
-  static void add_points(feature_clipper& clipper) {
+  COLLIDRA_LAZY static void add_points(feature_clipper& clipper) {
     if (!clipper.has_small_faces()) return clipper.run();
     on_active_backend([&](auto tag) { clip_to_triangle(tag, clipper); });
   }
