@@ -1,5 +1,6 @@
-// A tower of crates, a pile of rocks and a drum come to rest on a tiled floor, and a crate slides
-// across the tiles. The last frame is drawn to the file that is named, or to stack.png.
+// A tower of crates, a pile of rocks and a drum come to rest on a tiled floor, a crate slides
+// across the tiles, and one barrel stands on another. The last frame is drawn to the file that is
+// named, or to stack.png.
 #include <collidra/solid/build_hull.hpp>
 
 #include <cstdio>
@@ -103,6 +104,31 @@ bool slides_smoothly(const collidra::bvh<vec>& floor) {
   return check("The largest change in a sliding crate's velocity", bump, 0.001F);
 }
 
+/// Their corners have six decimals, as in an OBJ file, so neither end is quite flat.
+bool barrels_stand(const collidra::bvh<vec>& floor) {
+  const auto rounded = [](float value) { return std::round(value * 1e6F) / 1e6F; };
+  const rigid::pose askew = {{}, {0.3F, 0.1F, 0.2F, 1}};
+  std::vector<vec> corners;
+  for (int stave = 0; stave < 24; ++stave) {
+    const float angle = static_cast<float>(stave) * 6.2831853F / 24;
+    for (const float y : {-0.2F, 0.2F}) {
+      const vec at = transform_point(askew, {std::cos(angle) / 4, y, std::sin(angle) / 4});
+      corners.push_back({rounded(at.x), rounded(at.y), rounded(at.z)});
+    }
+  }
+  const auto barrel = collidra::build_hull(corners);
+  rigid::world world(floor);
+  for (const float height : {0.21F, 0.62F}) {
+    if (!barrel || !world.add({&*barrel, {{0, height, 0}, {-0.3F, -0.1F, -0.2F, 1}}})) return false;
+  }
+  float speed = 0;
+  for (int tick = 0; tick < 4 * ticks_a_second; ++tick) {
+    world.step();
+    if (tick >= 3 * ticks_a_second) speed = std::max(speed, length(world.bodies[1].spin));
+  }
+  return check("The fastest that a barrel on a barrel turns at rest", speed, 0.005F);
+}
+
 struct surface {
   collidra::ray_hit<vec> hit;
   vec color;
@@ -155,7 +181,8 @@ int main(int count, char** arguments) {
   const std::vector<rigid::hull> rocks = make_rocks(numbers);
   rigid::world world(*floor);
   if (!fill(world, rocks, numbers)) return EXIT_FAILURE;
-  const bool rests = come_to_rest(world), slides = slides_smoothly(*floor);
+  const bool rests = come_to_rest(world), slides = slides_smoothly(*floor),
+             stand = barrels_stand(*floor);
 
   const char* const path = count > 1 ? arguments[1] : "stack.png";
   const tool::byte_list png = tool::encode_png(draw(*floor, world));
@@ -163,5 +190,5 @@ int main(int count, char** arguments) {
   file.write(reinterpret_cast<const char*>(png.data()), static_cast<std::streamsize>(png.size()))
       .flush();
   std::printf(file ? "The last frame is in %s\n" : "Could not write %s\n", path);
-  return rests && slides && file ? EXIT_SUCCESS : EXIT_FAILURE;
+  return rests && slides && stand && file ? EXIT_SUCCESS : EXIT_FAILURE;
 }

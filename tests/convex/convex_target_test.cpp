@@ -216,6 +216,29 @@ TEST_CASE("Rays and points agree with the oracle, for every kind of target") {
   CHECK(inside > 30);
 }
 
+TEST_CASE("A ray that grazes a cone's tip or rim hits on the cone, with a normal that faces it") {
+  support::random numbers(18);
+  int hits = 0;
+  for (int round = 0; round < 1000; ++round) {
+    CAPTURE(round);
+    const cone<dvec3> target{{0, -1, 0}, {0, 1, 0}, numbers.between(0.2, 2)};
+    const double angle = round % 4 == 1 ? 0 : numbers.between(0, 7);
+    const dvec3 rim{target.radius * std::cos(angle), -1, target.radius * std::sin(angle)};
+    const dvec3 step = numbers.direction();
+    const double off = round % 4 == 0 ? 1e-8 : 0;
+    const dvec3 aim = (round % 2 == 0 ? target.tip : rim) + numbers.direction() * off;
+    const auto hit = raycast(target, {aim - step * 8, step});
+    if (!hit) continue;
+    ++hits;
+    const solid body = to_solid()(target);
+    CHECK(std::abs(gap_along(body, {{hit->point}}, hit->normal)) <= 0x1p-40);
+    CHECK(std::hypot(hit->point.x, hit->point.z) - target.radius * (1 - hit->point.y) / 2 <=
+          0x1p-40);
+    CHECK(dot(hit->normal, step) <= 0x1p-26);
+  }
+  CHECK(hits > 400);
+}
+
 TEST_CASE("A posed hull's planes give the rays and points that its corners do") {
   support::random numbers(13);
   std::vector<dvec3> points(21);

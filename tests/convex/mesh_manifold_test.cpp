@@ -115,7 +115,7 @@ TEST_CASE("A box's face and a triangle have the points and names that the genera
         box_shape{{0, 0, 0}, {1, 1, 2}, rotation_matrix(quat<double>{turn.x, turn.y, turn.z, 1})});
     const feature of_triangle(triangle, normalized(area_normal(triangle)), 5);
     feature face;
-    face.find(crate, -normal, {0, 0, 0}, shape_owner);
+    face.find(crate, -normal, {0, 0, 0}, shape_owner, 1);
     patch quick, general;
     quick.start(normal, 2);
     general.start(normal, 2);

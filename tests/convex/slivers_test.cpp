@@ -3,7 +3,7 @@
 #include <collidra/query/separation.hpp>
 
 #include "../support/indexes.hpp"
-#include "pairs.hpp"
+#include "manifolds.hpp"
 
 namespace convex_tests {
 
@@ -120,6 +120,21 @@ TEST_CASE("A ball that is swept all but at the middle of a cone touches it") {
     const double off_center = std::ldexp(1.0, -static_cast<int>(numbers.below(40)));
     const sphere<dvec3> ball{numbers.in_cube(-1, 1) * off_center - path / 2, 1};
     check_touch(cone<dvec3>{-tip, tip, 1}, ball, path, 0x1p-30);
+  }
+}
+
+TEST_CASE("A box that lies on a needle of a triangle touches it no farther than its tips") {
+  const std::uint32_t indices[] = {0, 1, 2};
+  for (int bits = 10; bits < 50; ++bits) {
+    CAPTURE(bits);
+    const double width = std::ldexp(1.0, -bits);
+    const dvec3 corners[] = {{-0.25, 0, 0}, {0.25, 0, width}, {0.25, 0, -width}};
+    const auto needle = build_bvh(view_mesh(corners, indices));
+    const auto all = manifolds_of<dvec3>(*needle, box<dvec3>{{0, 0.99, 0}, {1, 1, 1}});
+    REQUIRE(all.size() == 1);
+    solid held;
+    for (std::uint32_t i = 0; i < all[0].count; ++i) held.points.push_back(all[0].points[i].point);
+    for (const double x : {-1, 1}) CHECK(held.support({x, 0, 0}) == Approx(0.25).margin(0x1p-14));
   }
 }
 

@@ -143,6 +143,22 @@ inline void run_convex_queries(report& answers) {
   answers.print("convex-pairs", pairs);
   answers.print("convex-on-mesh", on_mesh);
 
+  // A cube of 27 points, each of which is there three times but for a slight error.
+  inputs<double> rough;
+  std::vector<wide> lattice;
+  for (int i = 0; i < 81; ++i) {
+    const int x = i % 3, y = i / 3 % 3, z = i / 9 % 3;
+    lattice.push_back(wide{x - 1.0, y - 1.0, z - 1.0} + rough.offset(0x1p-24));
+  }
+  const auto cube = take(build_hull(lattice));
+  transcript untidy;
+  for (int round = 0; round < 40; ++round) {
+    const wide from = rough.offset(3);
+    ask(scaled_hull{cube, {}, {1, 1, 1}}, scaled_hull{cube, {from, rough.rotation()}, {1, 1, 1}},
+        -from, untidy);
+  }
+  answers.print("untidy-hulls", untidy);
+
   transcript hulls;
   for (int round = 0; round < 200; ++round) {
     const posed_hull target{hull, {in.offset(0.5), in.rotation()}};

@@ -7,52 +7,10 @@
 
 #include "../../../simd/detail/triples.hpp"
 #include "../bounds.hpp"
-#include "hull_view.hpp"
 #include "shapes.hpp"
-
-#define COLLIDRA_KERNEL "../../geometry/detail/convex/hull_support.inl"
-#include "../../../simd/detail/each_backend.inl"
+#include "support_vertex.hpp"
 
 namespace collidra::detail {
-inline namespace COLLIDRA_ISA {
-
-/// The first of the numbers offered with the highest score, found without a branch.
-struct highest_score {
-  std::uint32_t number;
-  double score = -infinity<double>;
-
-  COLLIDRA_INLINE void offer(std::uint32_t other, double its_score) {
-    number ^= (number ^ other) & (0 - std::uint32_t{score < its_score});
-    score = maximum(score, its_score);
-  }
-};
-
-/// The point of a hull that lies farthest along a direction in the hull's own axes.
-inline std::uint32_t support_vertex(const hull_view& hull, const dvec3& direction) {
-  std::uint32_t best =
-      on_active_backend([&](auto tag) { return scan_for_support(tag, hull, direction); });
-  best = best * hull.stride < hull.point_count ? best * hull.stride : 0;
-  if (hull.stride == 1) return best;
-
-  double top = dot(direction, hull.points[best]);
-  const auto try_point = [&](std::uint32_t point) {
-    const double height = dot(direction, hull.points[point]);
-    best = height > top ? point : best;
-    top = maximum(top, height);
-  };
-  // Hill climbing: a vertex of a convex hull with no higher neighbour is the highest.
-  for (std::uint32_t from = hull.point_count; from != best;) {
-    from = best;
-    for (const std::uint32_t neighbor : hull.neighbors[from]) try_point(neighbor);
-  }
-  // But rounding can strand it on an underside that is all but level.
-  if (top < 0) {
-    for (std::uint32_t point = 0; point < hull.point_count; ++point) try_point(point);
-  }
-  return best;
-}
-
-}  // namespace COLLIDRA_ISA
 
 /// Each has a form in its own axes, within `half` of the origin.
 enum class convex_kind : std::uint8_t {

@@ -22,6 +22,15 @@ struct hull_edge {
   std::uint32_t a, b, left, right;
 };
 
+/// As a part of a shape's size, the detail that a manifold may overlook.
+inline constexpr double manifold_precision = 0x1p-14;
+
+/// Faces that are all but coplanar, as a flat side is once a file has rounded its corners.
+struct hull_side {
+  std::uint32_t facet;  ///< The largest, which gives the normal.
+  double unevenness;    ///< How far below that one's plane its lowest point is.
+};
+
 /// Lists of numbers, end to end.
 struct number_lists {
   const std::uint32_t* starts;  ///< One more than there are lists.
@@ -61,7 +70,7 @@ struct alignas(64) edge_star {
 
   std::int16_t directions[3][8];  ///< Of length `unit`, as [axis][lane].
   std::uint8_t ends[8];
-  bool is_partial;  ///< Whether the point has more.
+  bool is_partial;  ///< Whether the point has more, or one too short to have a sure direction.
 };
 
 /// A support search tries up to this many points, and climbs from the best if there are more.
@@ -97,12 +106,23 @@ struct hull_view {
   /// Facets that are coplanar but for rounding make one face, which has the number of one of them.
   /// These are the faces that each point lies in, rising, and each face's corners, anticlockwise.
   number_lists faces, corners;
-  const triangle_fan* fans;  ///< Of each point. Null unless the hull has `bluntness`.
+  span<const hull_side> sides;
+  const std::uint32_t* side_of;  ///< Each face's side, or `no_facet`, if it has `sides`.
+  number_lists side_corners;     ///< Anticlockwise.
+  const triangle_fan* fans;      ///< Of each point. Null unless the hull `is_plain`.
   std::uint32_t point_count, block_count, stride, edge_count, facet_count;
   double radius;  ///< No point is farther from the origin.
   /// The shortest sum of the normals at an edge, which is near 0 at a knife's edge. It is 0 unless
   /// the hull is solid, all its points are scanned, and its planes are right but for rounding.
   double bluntness;
+  bool has_tiny_edges;  ///< Whether the ends of any edge all but coincide.
+  /// Whether a manifold can take any face as it stands: the hull has `bluntness`, and no tiny edge,
+  /// side or sliver.
+  bool is_plain;
+
+  COLLIDRA_INLINE bool all_but_coincide(std::uint32_t a, std::uint32_t b) const {
+    return max_abs(points[a] - points[b]) <= mul(radius, manifold_precision);
+  }
 
   /// The same as `points[number]` if `stride` is 1, and in the cache after a search.
   COLLIDRA_INLINE dvec3 scanned_point(std::uint32_t number) const {

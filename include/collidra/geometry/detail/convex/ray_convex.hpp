@@ -35,13 +35,20 @@ COLLIDRA_INLINE ray_entry enter_box(line_range line, const matrix3<double>& norm
   return {line.min_t <= line.max_t ? line.min_t : infinity<double>, side};
 }
 
-/// The first `t` from 0 on at which `a t^2 + 2 b t + c` is not positive.
-inline double first_root(double a, double b, double c) {
-  if (c <= 0) return 0;
-  const double discriminant = mul(b, b) - mul(a, c);
+/// The first `t` from 0 on at which `out + drift * t` is no longer than `radius + growth * t`. Both
+/// vectors are level. The discriminant is made of moments, so that it does not cancel near the tip.
+inline double time_to_cone(const dvec3& out, const dvec3& drift, double radius, double growth) {
+  const double excess = dot(out, out) - mul(radius, radius);
+  if (excess <= 0) return 0;
+  const dvec3 inward = drift * radius - out * growth;
+  const double around = cross(out, drift).y;
+  const double discriminant = dot(inward, inward) - mul(around, around);
   if (discriminant < 0) return infinity<double>;
-  const double divisor = square_root(discriminant) - b;
-  return divisor > 0 ? c / divisor : infinity<double>;
+  const double root = square_root(discriminant), closing = mul(radius, growth) - dot(out, drift);
+  if (closing > 0) return excess / (root + closing);
+  // Only a cone that widens faster than the ray drifts can still catch it.
+  const double gain = mul(growth, abs(growth)) - dot(drift, drift);
+  return gain > 0 ? (root - closing) / gain : infinity<double>;
 }
 
 /// The ray is first clipped to the cone's box, so that the roots do not cancel however far it came.
@@ -54,13 +61,16 @@ inline ray_entry enter_cone(line_range line, const matrix3<double>& axes, const 
               from = transposed_times(axes, line.origin) + step * line.min_t;
   const dvec3 out{from.x, 0, from.z}, drift{step.x, 0, step.z};
   const double radius = half.x - mul(taper, from.y + half.y), growth = -mul(taper, step.y);
-  const double wait =
-      first_root(dot(drift, drift) - mul(growth, growth), dot(out, drift) - mul(radius, growth),
-                 dot(out, out) - mul(radius, radius));
+  const double wait = time_to_cone(out, drift, radius, growth);
   entry.t = line.min_t + wait;
   if (!(entry.t <= line.max_t)) return ray_misses;
-  if (wait > 0 || (abs(dot(entry.normal, axes.y)) < 0.5 && line.min_t > start))
-    entry.normal = times(axes, normalized(out + drift * wait) + dvec3{0, taper, 0});
+  const dvec3 radial = out + drift * wait, lift{0, taper, 0};
+  dvec3 side = normalized(radial) + lift;
+  // At the tip rounding picks the side. The one that the ray came from faces it.
+  if (dot(side, step) >= 0 && max_abs(radial) <= mul(max_abs(half), 0x1p-26))
+    side = lift - normalized(drift);
+  const bool is_on_rim = line.min_t > start && abs(dot(entry.normal, axes.y)) < 0.5;
+  if (wait > 0 || (is_on_rim && dot(side, step) < 0)) entry.normal = times(axes, side);
   return entry;
 }
 

@@ -24,17 +24,18 @@ COLLIDRA_LAZY COLLIDRA_INLINE double clip_boxes(const minkowski_difference& pair
 /// Fills `out` with the points along a normal. `witness` is added if none of them is as deep.
 COLLIDRA_LAZY void clip_pair(const minkowski_difference& pair, const dvec3& normal, double margin,
                              const proximity* witness, patch& out) {
+  const double size = minimum(max_abs(pair.target.reach()), max_abs(pair.shape.reach()));
   feature of_target, of_shape;
-  of_target.find(pair.target, normal, -pair.offset, target_owner,
+  of_target.find(pair.target, normal, -pair.offset, target_owner, size,
                  witness ? witness->facets[0] : no_facet);
-  of_shape.find(pair.shape, -normal, {0, 0, 0}, shape_owner,
+  of_shape.find(pair.shape, -normal, {0, 0, 0}, shape_owner, size,
                 witness ? witness->facets[1] : no_facet);
   feature_clipper clipper(side_of(pair.target, of_target), side_of(pair.shape, of_shape), margin,
                           no_id, out);
   if (are_rigid_boxes(pair)) {
     clip_boxes(pair, &normal, margin, out);  // So that the ids are the same on either path.
   } else {
-    out.start(normal, minimum(max_abs(pair.target.reach()), max_abs(pair.shape.reach())));
+    out.start(normal, size);
     if (of_target.count > 1 && of_shape.count > 1) clipper.run();
   }
   if (witness == nullptr) return;

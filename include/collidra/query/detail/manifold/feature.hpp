@@ -2,11 +2,11 @@
 // contact.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "../../../core/detail/id_table.hpp"
 #include "../../../geometry/detail/convex/convex.hpp"
+#include "supporting_face.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -39,10 +39,11 @@ public:
   }
 
   /// Becomes the one toward the unit vector `direction`, with the shape's centre put at `center`.
-  /// The names of its vertices differ from those of any other `owner`. A hull's `facet`, if it
-  /// is known, saves the search.
-  COLLIDRA_NOINLINE void find(const convex& shape, const dvec3& direction, const dvec3& center,
-                              std::uint32_t owner, std::uint32_t facet = no_facet) {
+  /// The names of its vertices differ from those of any other `owner`. `size` is that of the
+  /// smaller shape in the contact. A hull's `facet`, if it is known, saves the search.
+  COLLIDRA_LAZY COLLIDRA_NOINLINE void find(const convex& shape, const dvec3& direction,
+                                            const dvec3& center, std::uint32_t owner, double size,
+                                            std::uint32_t facet = no_facet) {
     shape_ = &shape;
     center_ = center;
     owner_ = owner;
@@ -59,7 +60,7 @@ public:
         break;
       case convex_kind::ellipsoid: add_drawn_out_point(local); break;
       case convex_kind::hull:
-        if (!add_lone_triangle(facet)) add_hull_face(local, direction);
+        if (!add_lone_triangle(facet)) add_hull_face(local, direction, size);
         break;
     }
   }
@@ -72,6 +73,34 @@ public:
       hi = max_each(hi, points[i]);
     }
     return max_abs(hi - lo);
+  }
+
+  /// A clip along a tiny edge could go in any direction, and one to a sliver would pass its tips.
+  /// So the edge goes, and the sliver becomes an edge.
+  COLLIDRA_LAZY COLLIDRA_NOINLINE void drop_detail(double least) {
+    const auto apart = [&](std::uint32_t a, std::uint32_t b) {
+      return max_abs(points[a] - points[b]);
+    };
+    const auto farthest_from = [&](std::uint32_t from) {
+      highest_score best{from};
+      for (std::uint32_t i = 0; i < count; ++i) best.offer(i, apart(from, i));
+      return best.number;
+    };
+    const std::uint32_t from = farthest_from(0), to = farthest_from(from);
+    double width = 0;
+    for (std::uint32_t i = 0; i < count; ++i)
+      width = maximum(width, max_abs(cross(points[to] - points[from], points[i] - points[from])));
+    const bool is_sliver = width <= mul(least, apart(from, to));
+
+    std::uint32_t kept = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (is_sliver && i != from && i != to) continue;
+      if (kept != 0 && minimum(apart(i, 0), apart(i, kept - 1)) <= least) continue;
+      points[kept] = points[i];
+      names[kept++] = names[i];
+    }
+    count = kept;
+    if (count < 3) normal = {0, 0, 0};
   }
 
 private:
@@ -161,25 +190,11 @@ private:
     if (radius > 0) normal = shape_->is_rigid ? shape_->axes.y : shape_->world_normal({0, 1, 0});
   }
 
-  COLLIDRA_INLINE static double levelness(const dvec3& edge, const dvec3& up) {
-    const double drop = dot(up, edge);
-    return -mul(drop, drop) / dot(edge, edge);
-  }
-
-  /// The other end of the most level edge at a vertex.
-  std::uint32_t level_neighbor(std::uint32_t top, const dvec3& local) const {
-    const hull_view& hull = *shape_->hull;
-    highest_score best{top};
-    for (const std::uint32_t neighbor : hull.neighbors[top])
-      best.offer(neighbor, levelness(hull.points[neighbor] - hull.points[top], local));
-    return best.number;
-  }
-
   /// False unless the facet is known, and is a whole face of three corners.
   COLLIDRA_INLINE bool add_lone_triangle(std::uint32_t facet) {
     const hull_view& hull = *shape_->hull;
     COLLIDRA_ASSERT(facet == no_facet || facet < hull.facet_count);
-    if (facet == no_facet || hull.corners[facet].size() != 3) return false;
+    if (facet == no_facet || !hull.is_plain || hull.corners[facet].size() != 3) return false;
     for (const std::uint32_t corner : hull.corners[facet]) add(hull.scanned_point(corner), corner);
     normal = times(shape_->axes, hull.plane_normal(facet));
     return true;
@@ -209,32 +224,21 @@ private:
     normal = times(shape_->axes, normals[side]);
   }
 
-  /// The best aligned of the faces along the most level edge at the support vertex. The best of all
-  /// faces there need not hold an edge that the hull lies on.
-  void add_hull_face(const dvec3& local, const dvec3& direction) {
+  COLLIDRA_LAZY void add_hull_face(const dvec3& local, const dvec3& direction, double size) {
     const hull_view& hull = *shape_->hull;
     if (hull.facet_count == 0) {
       for (std::uint32_t i = 0; i < hull.point_count; ++i) add(hull.points[i], i);
       return;
     }
     const std::uint32_t top = support_vertex(hull, local);
-    if (shape_->is_rigid && hull.fans != nullptr && hull.fans[top].count != 0) {
+    if (shape_->is_rigid && hull.is_plain && hull.fans[top].count != 0) {
       add_fan_face(top, local);
       return;
     }
-    const span<const std::uint32_t> at_other = hull.faces[level_neighbor(top, local)];
-    highest_score aligned{hull.faces[top][0]};
-    for (const std::uint32_t face : hull.faces[top]) {
-      if (!std::binary_search(at_other.begin(), at_other.end(), face, ascending{})) continue;
-      const dvec3& own = hull.facets[face].normal;
-      aligned.offer(face,
-                    shape_->is_rigid ? dot(own, local) : dot(shape_->world_normal(own), direction));
-    }
-
-    const std::uint32_t best = aligned.number;
-    const span<const std::uint32_t> corners = hull.corners[best];
+    const auto [best, corners] = supporting_face_search{*shape_, local, direction, top}.find(size);
     const std::size_t step = (corners.size() + capacity - 1) / capacity;
     for (std::size_t i = 0; i < corners.size(); i += step) add(hull.points[corners[i]], corners[i]);
+    if (!hull.is_plain && count > 2) drop_detail(mul(size, manifold_precision));
     if (count > 2) normal = shape_->world_normal(hull.facets[best].normal);
     if (!shape_->is_rigid && determinant(shape_->axes) < 0) normal = -normal;
   }

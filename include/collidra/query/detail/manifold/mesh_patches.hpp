@@ -140,7 +140,7 @@ private:
   /// face is a polygon within a rim, or is thinned out, and no neighbour need make up for that.
   COLLIDRA_LAZY bool add_unreached() {
     const triangle_contact& found = unreached_;
-    if (found.own.depth <= deepest_ + found.slack + mul(size_, 0x1p-14)) return true;
+    if (found.own.depth <= deepest_ + found.slack + mul(size_, manifold_precision)) return true;
     slot made;
     start(made, found, unreached_normal_);
     clip(found, made.points, [&](feature_clipper& clipper) {
@@ -153,9 +153,13 @@ private:
   void clip(const triangle_contact& found, patch& out, Use use) {
     if (!(out.normal == feature_normal_)) {
       feature_normal_ = out.normal;
-      of_shape_.find(shape_, -out.normal, {0, 0, 0}, shape_owner);
+      of_shape_.find(shape_, -out.normal, {0, 0, 0}, shape_owner, size_);
     }
-    const feature of_triangle(found.triangle, found.front, found.id);
+    feature of_triangle(found.triangle, found.front, found.id);
+    const auto& [a, b, c] = found.triangle;
+    const double longest = maximum(max_abs(b - a), max_abs(c - a));
+    if (COLLIDRA_UNLIKELY(max_abs(cross(b - a, c - a)) < mul(mul(longest, longest), 0x1p-16)))
+      of_triangle.drop_detail(mul(size_, manifold_precision));
     feature_clipper clipper({of_triangle, 0, 0}, side_of(shape_, of_shape_), margin_, found.id,
                             out);
     use(clipper);

@@ -35,15 +35,19 @@ struct hull_tables {
         outlines(allocator),
         stars(allocator),
         fans(allocator),
+        sides(allocator),
+        side_of(allocator),
         neighbors(allocator),
         faces(allocator),
-        corners(allocator) {}
+        corners(allocator),
+        side_corners(allocator) {}
   COLLIDRA_DEFAULT_MOVES(hull_tables);
 
   COLLIDRA_INLINE std::size_t memory_bytes() const {
     return points.memory_bytes() + blocks.memory_bytes() + planes.memory_bytes() +
            outlines.memory_bytes() + stars.memory_bytes() + fans.memory_bytes() +
-           neighbors.memory_bytes() + faces.memory_bytes() + corners.memory_bytes();
+           neighbors.memory_bytes() + faces.memory_bytes() + corners.memory_bytes() +
+           sides.memory_bytes() + side_of.memory_bytes() + side_corners.memory_bytes();
   }
 
   buffer<dvec3, Alloc> points;
@@ -52,7 +56,9 @@ struct hull_tables {
   buffer<edge_set, Alloc> outlines;
   buffer<edge_star, Alloc> stars;
   buffer<triangle_fan, Alloc> fans;
-  owned_lists<Alloc> neighbors, faces, corners;
+  buffer<hull_side, Alloc> sides;
+  buffer<std::uint32_t, Alloc> side_of;
+  owned_lists<Alloc> neighbors, faces, corners, side_corners;
   hull_view view{};
 };
 

@@ -9,6 +9,7 @@
 #include "../../../core/detail/tolerances.hpp"
 #include "../../convex_hull.hpp"
 #include "outline.hpp"
+#include "sides.hpp"
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
@@ -95,6 +96,7 @@ inline edge_star star_around(const hull_view& view, std::uint32_t point) {
     const dvec3 along = lane < count ? normalized(view.points[end] - view.points[point])
                                      : sum / static_cast<double>(count);
     if (lane < count) sum = sum + along;
+    star.is_partial |= view.all_but_coincide(end, point);
     for (int axis = 0; axis < 3; ++axis)
       star.directions[axis][lane] = static_cast<std::int16_t>(along[axis] * edge_star::unit);
     star.ends[lane] = static_cast<std::uint8_t>(end);
@@ -126,6 +128,7 @@ inline triangle_fan fan_around(const hull_view& view, std::uint32_t point) {
   if (faces.size() > triangle_fan::capacity || faces.size() != view.neighbors[point].size())
     return {};
   std::uint8_t after[most_scanned_points] = {};
+  std::uint64_t starts = 0;
   triangle_fan fan{static_cast<std::uint8_t>(faces.size()), {}};
   for (const std::uint32_t face : faces) {
     const span<const std::uint32_t> corners = view.corners[face];
@@ -137,14 +140,24 @@ inline triangle_fan fan_around(const hull_view& view, std::uint32_t point) {
     if (corners[own] != point || max_abs(normal - view.facets[face].normal) > relative_noise / 16)
       return {};
     after[from] = fan.ring[0] = static_cast<std::uint8_t>(to);
+    starts |= std::uint64_t{1} << from;
   }
-  for (unsigned i = 0; i <= fan.count; ++i) fan.ring[i + 1] = after[fan.ring[i]];
-  return fan;
+  // Faces that were merged can overlap or leave a gap, so the ring must use each once, and close.
+  for (unsigned i = 0; i < fan.count; ++i) {
+    if ((starts >> fan.ring[i] & 1) == 0) return {};
+    starts ^= std::uint64_t{1} << fan.ring[i];
+    fan.ring[i + 1] = after[fan.ring[i]];
+  }
+  fan.ring[fan.count + 1] = fan.ring[1];
+  return fan.ring[fan.count] == fan.ring[0] ? fan : triangle_fan{};
 }
 
 template <class Alloc>
 [[nodiscard]] bool write_fans(hull_tables<Alloc>& tables, hull_view& view) {
-  if (view.bluntness == 0) return true;
+  view.is_plain = view.bluntness > 0 && !view.has_tiny_edges && view.sides.empty();
+  for (std::uint32_t face = 0; view.is_plain && face < view.facet_count; ++face)
+    view.is_plain = view.corners[face].empty() || relative_area(view, face) > 0x1p-20;
+  if (!view.is_plain) return true;
   if (!tables.fans.resize(view.point_count)) return false;
   for (std::uint32_t point = 0; point < view.point_count; ++point)
     tables.fans[point] = fan_around(view, point);
@@ -232,8 +245,10 @@ template <class Vec, class Alloc>
   view.neighbors = tables.neighbors.view();
   view.faces = tables.faces.view();
   view.corners = tables.corners.view();
+  for (const hull_edge& edge : hull.edges)
+    view.has_tiny_edges |= view.all_but_coincide(edge.a, edge.b);
   if (!write_plane_blocks(hull, view) || !write_pair_tables(tables, view) ||
-      !write_fans(tables, view))
+      !write_sides(tables, view) || !write_fans(tables, view))
     return false;
   tables.view = view;
   return true;
