@@ -3,6 +3,7 @@
 #include <collidra/query/separation.hpp>
 
 #include "../support/indexes.hpp"
+#include "../support/meshes.hpp"
 #include "manifolds.hpp"
 
 namespace convex_tests {
@@ -135,6 +136,39 @@ TEST_CASE("A box that lies on a needle of a triangle touches it no farther than 
     solid held;
     for (std::uint32_t i = 0; i < all[0].count; ++i) held.points.push_back(all[0].points[i].point);
     for (const double x : {-1, 1}) CHECK(held.support({x, 0, 0}) == Approx(0.25).margin(0x1p-14));
+  }
+}
+
+TEST_CASE("A narrow plank with slanted ends is held on both its sides by many tiles") {
+  std::vector<dvec3> corners;
+  for (const double y : {0.0, 0.1}) {
+    for (const double x : {-1, 1}) corners.insert(corners.end(), {{x * 7, y, 0}, {x * 4, y, 0.4}});
+  }
+  const auto plank = build_hull(corners);
+  const auto tiles = support::height_field<double>(16, [](double, double) { return 0.0; });
+  const auto floor = build_bvh(tiles.view());
+  for (int round = 0; round < 40; ++round) {
+    CAPTURE(round);
+    const pose<dvec3> where{{8.1, -0.001, 8.2}, {0, std::tan(round * 0.078), 0, 1}};
+    const auto all = manifolds_of<dvec3>(*floor, posed_hull{*plank, where});
+    REQUIRE(all.size() == 1);
+    solid held;
+    for (std::uint32_t i = 0; i < all[0].count; ++i)
+      held.points.push_back(all[0].points[i].point - where.position);
+    CHECK(held.support(turned(where.rotation, {0, 0, 1})) > 0.39);
+  }
+}
+
+TEST_CASE("A box that rests on a corner slides over the flat end of a cylinder") {
+  const cylinder<dvec3> table{{0, -1, 0}, {0, 0, 0}, 8};
+  support::random numbers(22);
+  for (int round = 0; round < 1000; ++round) {
+    CAPTURE(round);
+    const dvec3 tilt = numbers.direction() * 1e-7, way = numbers.direction();
+    box<dvec3> rod{
+        numbers.in_cube(-1, 1), {0.4, 0.005, 0.005}, {tilt.x, tilt.y + way.y, tilt.z, 1}};
+    rod.center.y += to_solid()(rod).support({0, -1, 0});
+    CHECK_FALSE(sweep(table, rod, {way.x, 0, way.z}));
   }
 }
 

@@ -1,7 +1,9 @@
 // Hulls of artists' meshes, whose corners are all but repeated and whose sides are all but flat.
 #include <collidra/query/convex_target.hpp>
 #include <collidra/query/separation.hpp>
+#include <collidra/spatial/bvh.hpp>
 
+#include "../support/meshes.hpp"
 #include "manifolds.hpp"
 
 namespace convex_tests {
@@ -132,6 +134,56 @@ TEST_CASE("An edge with points all but along it touches a floor within its ends"
     const auto points = points_between(shape, solid_of(*post, shape.where),
                                        posed_hull{*floor_hull, {}}, to_solid()(floor_block));
     CHECK(reach_of(points, {0, 0, 1}) + reach_of(points, {0, 0, -1}) > 0.99);
+  }
+}
+
+TEST_CASE("A subdivided box whose corners have six decimals stands on its whole side") {
+  support::random numbers(20);
+  for (int round = 0; round < 400; ++round) {
+    CAPTURE(round);
+    const dvec3 axis = numbers.direction();
+    std::vector<point> corners;
+    for (int i = 0; i < 64; ++i) {
+      const int x = i % 4, y = i / 4 % 4, z = i / 16;
+      dvec3 at = turned({axis.x, axis.y, axis.z, 1}, dvec3{x - 1.5, y - 1.5, z - 1.5} / 2);
+      for (int j = 0; j < 3; ++j) at[j] = std::round(at[j] * 1e6) / 1e6;
+      corners.push_back(detail::convert<float>(at));
+    }
+    const auto crate = build_hull(corners);
+    const posed_hull shape{*crate, {{0, 0.749F, 0}, quat<double>{axis.x, axis.y, axis.z, -1}}};
+    const auto all = manifolds_of(box<point>{{0, -1, 0}, {4, 1, 4}}, shape);
+    REQUIRE(all.size() == 1);
+    std::vector<dvec3> points;
+    for (std::uint32_t i = 0; i < all[0].count; ++i) points.push_back(wide(all[0].points[i].point));
+    for (const dvec3& way : barrel_corners(4)) CHECK(reach_of(points, {way.x, 0, way.z}) > 0.74);
+  }
+}
+
+TEST_CASE("A face that is thinned out keeps its far corners, and its lowest") {
+  support::random numbers(21);
+  const solid ground = to_solid()(floor_block);
+  // A triangle of which one corner is a tiny arc, as an unwelded tip can be.
+  std::vector<dvec3> wedge = {{-1, -0.5, 0.5}, {-1, -0.5, -0.5}, {0, 0.5, 0}};
+  for (const dvec3& at : barrel_corners(128)) wedge.push_back({1 + at.x * 1e-7, -0.5, at.z * 1e-7});
+  const auto hull = build_hull(wedge);
+  const posed_hull shape{*hull, lowered(*hull, {}, -0.001)};
+  const auto held = points_between(floor_block, ground, shape, solid_of(*hull, shape.where));
+  for (const double z : {-1, 1}) CHECK(reach_of(held, {0, 0, z}) == Approx(0.5));
+
+  const auto barrel = build_hull(barrel_corners(64));
+  const auto tiles = support::height_field<double>(8, [](double, double) { return 0.0; });
+  const auto floor = build_bvh(tiles.view());
+  for (int round = 0; round < 40; ++round) {
+    CAPTURE(round);
+    const dvec3 tilt = numbers.direction() * 0.02;
+    pose<dvec3> where = lowered(*barrel, {tilt.x, 0, tilt.z, 1}, -2e-5);
+    where.position = where.position + dvec3{4, 0, 4};
+    const auto all = manifolds_of<dvec3>(*floor, posed_hull{*barrel, where}, 0.01);
+    double deepest = -1;
+    for (const auto& [normal, count, points] : all) {
+      for (std::uint32_t i = 0; i < count; ++i) deepest = std::fmax(deepest, points[i].depth);
+    }
+    CHECK(deepest == Approx(2e-5).margin(0x1p-14));
   }
 }
 

@@ -131,7 +131,15 @@ COLLIDRA_LAZY COLLIDRA_NOINLINE bool only_grazes(const minkowski_difference& pai
   swept.tolerance = maximum(pair.tolerance, swept.noise);
   const double drift = mul(motion.least_approach, max_abs(swept.sweep) / max_abs(motion.path));
   if (surely_overlap(swept, motion.least_depth + drift + swept.noise)) return false;
-  return stays_clear_along(pair, search_cores(swept, infinity<double>).normal, motion);
+  const dvec3 normal = search_cores(swept, infinity<double>).normal;
+  // A search stops short on a curved shape, so the normal of its flat end is tried as it stands.
+  const auto clears_end = [&](const convex& shape) {
+    if (!shape.is_curved()) return false;
+    const dvec3 axis = shape.world_normal({0, 1, 0});
+    return stays_clear_along(pair, dot(axis, normal) < 0 ? -axis : axis, motion);
+  };
+  return stays_clear_along(pair, normal, motion) || clears_end(pair.target) ||
+         clears_end(pair.shape);
 }
 
 /// The first touch up to the time `limit`. A shape that rests on the target, or slides along it,

@@ -236,11 +236,35 @@ private:
       return;
     }
     const auto [best, corners] = supporting_face_search{*shape_, local, direction, top}.find(size);
-    const std::size_t step = (corners.size() + capacity - 1) / capacity;
-    for (std::size_t i = 0; i < corners.size(); i += step) add(hull.points[corners[i]], corners[i]);
+    if (corners.size() > capacity) {
+      add_thinned(corners, local, hull.facets[best].normal);
+    } else {
+      for (const std::uint32_t corner : corners) add(hull.points[corner], corner);
+    }
     if (!hull.is_plain && count > 2) drop_detail(mul(size, manifold_precision));
     if (count > 2) normal = shape_->world_normal(hull.facets[best].normal);
     if (!shape_->is_rigid && determinant(shape_->axes) < 0) normal = -normal;
+  }
+
+  /// Corners at even distances along the outline, which stay put, and the lowest if it is tilted.
+  COLLIDRA_LAZY COLLIDRA_NOINLINE void add_thinned(span<const std::uint32_t> corners,
+                                                   const dvec3& local, const dvec3& own_normal) {
+    const auto at = [&](std::size_t i) {
+      return shape_->hull->points[corners[i % corners.size()]];
+    };
+    highest_score lowest{0};
+    double perimeter = 0;
+    for (std::uint32_t i = 0; i < corners.size(); ++i) {
+      lowest.offer(i, dot(local, at(i)));
+      perimeter += length(at(i + 1) - at(i));
+    }
+    const bool is_tilted = max_abs(cross(normalized(local), own_normal)) > manifold_precision;
+    const double spacing = perimeter / (capacity - 2);
+    double walked = spacing;
+    for (std::uint32_t i = 0; i < corners.size() && count < capacity; ++i) {
+      if (walked >= spacing || (is_tilted && i == lowest.number)) add(at(i), corners[i]);
+      walked = (walked >= spacing ? 0 : walked) + length(at(i + 1) - at(i));
+    }
   }
 
   const convex* shape_;

@@ -100,10 +100,12 @@ private:
            ((abc < 0) != (abd < 0)) == ((acd < 0) != (bcd < 0));
   }
 
-  /// At an angle that no face of a level is likely to have, so that no two points tie along it.
+  /// An angle that no face of a level is likely to have, so that no two points tie along it.
+  static constexpr double skew_cosine = 0.9553, skew_sine = 0.2955;
+
   dvec3 skew_tangent() const {
     const dvec3 u = perpendicular_to(normal);
-    return u * 0.9553 + cross(normal, u) * 0.2955;
+    return u * skew_cosine + cross(normal, u) * skew_sine;
   }
 
   /// As parts of a score.
@@ -184,9 +186,28 @@ private:
     points[best_from(0, nearness, top)] = point;
   }
 
+  dvec3 farthest_from(const dvec3& from) const {
+    highest_score best{0};
+    for (int i = 0; i < count; ++i)
+      best.offer(static_cast<std::uint32_t>(i), max_abs(points[i].at - from));
+    return points[best.number].at;
+  }
+
   /// Keeps the deepest point, and the farthest in each of eight directions.
   COLLIDRA_NOINLINE void keep_outline() {
-    const dvec3 u = skew_tangent(), v = cross(normal, u), from = deepest().at;
+    dvec3 u = skew_tangent(), v = cross(normal, u);
+    // On a narrow patch they would all find its two ends, so there they are stretched to fit it.
+    const dvec3 from = deepest().at, end = farthest_from(from),
+                lengthways = farthest_from(end) - end;
+    const dvec3 sideways = cross(normal, lengthways);
+    double width = 0;
+    for (int i = 0; i < count; ++i) width = maximum(width, abs(dot(sideways, points[i].at - end)));
+    const double squared = dot(lengthways, lengthways);
+    if (4 * width < squared && width > mul(squared, least_width)) {
+      const dvec3 stretched = sideways * (squared / width / 2);
+      u = lengthways * skew_cosine + stretched * skew_sine;
+      v = stretched * skew_cosine - lengthways * skew_sine;
+    }
     unsigned kept = 1U << (&deepest() - points);
     best_of_four forward, backward;
     for (int i = 0; i < count; ++i) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <initializer_list>
+#include <utility>
 
 #include "../../../geometry/detail/convex/convex.hpp"
 #include "outline.hpp"
@@ -11,16 +13,6 @@
 
 namespace collidra::detail {
 inline namespace COLLIDRA_ISA {
-
-/// Whether two faces meet at so slight an angle that they may be parts of a side.
-COLLIDRA_LAZY bool has_faint_crease(const hull_view& hull) {
-  for (const hull_edge& edge : span<const hull_edge>(hull.edges, hull.edge_count)) {
-    const bool are_faces = !hull.corners[edge.left].empty() && !hull.corners[edge.right].empty();
-    const dvec3 bend = hull.facets[edge.left].normal - hull.facets[edge.right].normal;
-    if (are_faces && max_abs(bend) < 16 * manifold_precision) return true;
-  }
-  return false;
-}
 
 /// As a part of the square of the hull's radius.
 COLLIDRA_LAZY double relative_area(const hull_view& hull, std::uint32_t face) {
@@ -120,16 +112,34 @@ private:
   buffer<std::uint32_t, Alloc> last_seeds_;  ///< For each point, of the sides that took it.
 };
 
+/// Lists the faces that touch a tiny edge, or one with all but no bend.
+template <class Alloc>
+[[nodiscard]] bool list_side_seeds(const hull_view& hull, buffer<ranked, Alloc>& seeds) {
+  buffer<bool, Alloc> is_seen(seeds.get_allocator());  // Each face, and then each point.
+  for (const hull_edge& edge : span<const hull_edge>(hull.edges, hull.edge_count)) {
+    const dvec3 bend = hull.facets[edge.left].normal - hull.facets[edge.right].normal;
+    if (max_abs(bend) > 16 * manifold_precision &&
+        !(hull.has_tiny_edges && hull.all_but_coincide(edge.a, edge.b)))
+      continue;
+    if (!is_seen.resize(hull.point_count + std::size_t{hull.facet_count}, false)) return false;
+    for (const std::uint32_t point : {edge.a, edge.b}) {
+      if (std::exchange(is_seen[hull.facet_count + point], true)) continue;
+      for (const std::uint32_t face : hull.faces[point]) {
+        if (std::exchange(is_seen[face], true)) continue;
+        // The plane of a small face says little about the points around it.
+        const double area = relative_area(hull, face);
+        if (area > 0x1p-10 && !seeds.push_back({area, face})) return false;
+      }
+    }
+  }
+  return true;
+}
+
 /// The largest faces go first, as rounding has tilted them least. False if memory ran out.
 template <class Alloc>
 [[nodiscard]] bool write_sides(hull_tables<Alloc>& tables, hull_view& hull) {
-  if (hull.facet_count < 4 || !(hull.has_tiny_edges || has_faint_crease(hull))) return true;
   buffer<ranked, Alloc> seeds(tables.points.get_allocator());
-  for (std::uint32_t face = 0; face < hull.facet_count; ++face) {
-    const double area = relative_area(hull, face);
-    // The plane of a small face says little about the points around it.
-    if (area > 0x1p-10 && !seeds.push_back({area, face})) return false;
-  }
+  if (hull.facet_count >= 4 && !list_side_seeds(hull, seeds)) return false;
   if (seeds.empty()) return true;
   std::sort(seeds.begin(), seeds.end());
   side_maker<Alloc> maker(tables, hull);
