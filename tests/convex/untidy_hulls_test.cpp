@@ -119,6 +119,23 @@ TEST_CASE("An untidy barrel is held on all sides when it stands, and at both end
   }
 }
 
+TEST_CASE("An untidy hull has its manifold on its surface, whichever way up it is") {
+  const solid ground = to_solid()(floor_block);
+  // At seed 72, the merged faces around a corner do not close.
+  for (unsigned seed = 65; seed < 80; ++seed) {
+    CAPTURE(seed);
+    support::random numbers(seed);
+    std::vector<dvec3> points(12);
+    for (dvec3& at : points) at = numbers.direction();
+    const convex_hull<dvec3> hull = untidy_hull(points, 0x1p-52, numbers);
+    for (const dvec3& corner : points) {
+      const quat<double> downward{corner.z, 0, -corner.x, 1 - corner.y};
+      const posed_hull shape{hull, lowered(hull, downward, -0.001)};
+      CHECK_FALSE(points_between(floor_block, ground, shape, solid_of(hull, shape.where)).empty());
+    }
+  }
+}
+
 TEST_CASE("An edge with points all but along it touches a floor within its ends") {
   support::random numbers(19);
   std::vector<dvec3> corners = barrel_corners(4);
