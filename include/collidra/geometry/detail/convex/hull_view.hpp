@@ -116,9 +116,10 @@ struct hull_view {
   /// the hull is solid, all its points are scanned, and its planes are right but for rounding.
   double bluntness;
   bool has_tiny_edges;  ///< Whether the ends of any edge all but coincide.
+
   /// Whether a manifold can take any face as it stands: the hull has `bluntness`, and no tiny edge,
   /// side or sliver.
-  bool is_plain;
+  COLLIDRA_INLINE bool is_plain() const { return fans != nullptr; }
 
   COLLIDRA_INLINE bool all_but_coincide(std::uint32_t a, std::uint32_t b) const {
     return max_abs(points[a] - points[b]) <= mul(radius, manifold_precision);

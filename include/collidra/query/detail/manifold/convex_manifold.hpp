@@ -45,7 +45,7 @@ COLLIDRA_LAZY void clip_pair(const minkowski_difference& pair, const dvec3& norm
 
 /// The search for the normal hides the wait for whichever fan it will lead to.
 COLLIDRA_INLINE void prefetch_fans(const convex& shape) {
-  if (shape.kind != convex_kind::hull || shape.hull->fans == nullptr) return;
+  if (shape.kind != convex_kind::hull || !shape.hull->is_plain()) return;
   for (std::uint32_t point = 0; point < shape.hull->point_count; point += 4)  // A cache line.
     prefetch(shape.hull->fans + point);
 }

@@ -194,7 +194,7 @@ private:
   COLLIDRA_INLINE bool add_lone_triangle(std::uint32_t facet) {
     const hull_view& hull = *shape_->hull;
     COLLIDRA_ASSERT(facet == no_facet || facet < hull.facet_count);
-    if (facet == no_facet || !hull.is_plain || hull.corners[facet].size() != 3) return false;
+    if (facet == no_facet || !hull.is_plain() || hull.corners[facet].size() != 3) return false;
     for (const std::uint32_t corner : hull.corners[facet]) add(hull.scanned_point(corner), corner);
     normal = times(shape_->axes, hull.plane_normal(facet));
     return true;
@@ -231,7 +231,7 @@ private:
       return;
     }
     const std::uint32_t top = support_vertex(hull, local);
-    if (shape_->is_rigid && hull.is_plain && hull.fans[top].count != 0) {
+    if (shape_->is_rigid && hull.is_plain() && hull.fans[top].count != 0) {
       add_fan_face(top, local);
       return;
     }
@@ -241,7 +241,7 @@ private:
     } else {
       for (const std::uint32_t corner : corners) add(hull.points[corner], corner);
     }
-    if (!hull.is_plain && count > 2) drop_detail(mul(size, manifold_precision));
+    if (!hull.is_plain() && count > 2) drop_detail(mul(size, manifold_precision));
     if (count > 2) normal = shape_->world_normal(hull.facets[best].normal);
     if (!shape_->is_rigid && determinant(shape_->axes) < 0) normal = -normal;
   }

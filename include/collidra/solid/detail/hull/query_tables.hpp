@@ -154,10 +154,10 @@ inline triangle_fan fan_around(const hull_view& view, std::uint32_t point) {
 
 template <class Alloc>
 [[nodiscard]] bool write_fans(hull_tables<Alloc>& tables, hull_view& view) {
-  view.is_plain = view.bluntness > 0 && !view.has_tiny_edges && view.sides.empty();
-  for (std::uint32_t face = 0; view.is_plain && face < view.facet_count; ++face)
-    view.is_plain = view.corners[face].empty() || relative_area(view, face) > 0x1p-20;
-  if (!view.is_plain) return true;
+  if (!(view.bluntness > 0) || view.has_tiny_edges || !view.sides.empty()) return true;
+  for (std::uint32_t face = 0; face < view.facet_count; ++face) {
+    if (!view.corners[face].empty() && !(relative_area(view, face) > 0x1p-20)) return true;
+  }
   if (!tables.fans.resize(view.point_count)) return false;
   for (std::uint32_t point = 0; point < view.point_count; ++point)
     tables.fans[point] = fan_around(view, point);
